@@ -185,6 +185,16 @@ big_file() {
 	gives '45|45' 'SELECT count(*), count(DISTINCT left(s, 32)) FROM big WHERE length(s) = 960000'
 }
 
+# The completion meets a conflict, so the parts are sent again, under another id.
+big_file_in_conflict() {
+	fault "$port" status '^POST .*uploadId' 'value=409 <Error><Code>ConditionalRequestConflict</Code></Error>'
+	sql --command "INSERT INTO big SELECT repeat(md5(i::text), 30000) FROM generate_series(46, 90) i"
+	(($(steer "$port" log | grep -oP 'POST .*\KuploadId=\S*' | sort -u | wc -l) == 2))
+	steer "$port" reset
+	[[ -z $(s3_uploads) ]]
+	gives '90|90' 'SELECT count(*), count(DISTINCT left(s, 32)) FROM big WHERE length(s) = 960000'
+}
+
 # A second server shares the files, and none of the locks.
 other() {
 	PGPORT=5451 "$@"
@@ -263,6 +273,7 @@ for store in hdfs s3; do
 		check "s3: errors come inside a 200" survives error ' copy|^POST'
 		check "s3: replies are cut short" survives short ' copy|^POST'
 		check "s3: replies to an upload of several parts are lost" big_file
+		check "s3: its completion meets a conflict" big_file_in_conflict
 		check "s3: PostgreSQL dies in one" kill_at restart 'partNumber=2' 0 '' "
 			CREATE FOREIGN TABLE fat (s text) SERVER s3 OPTIONS (location '$(store_root s3)/log');
 			INSERT INTO fat SELECT repeat('x', 1000000) FROM generate_series(1, 70)"

@@ -213,9 +213,13 @@ judge(HttpRequest *request, HttpVerdict usual)
 		return HTTP_RETRY;
 	}
 
-	/* A conflict with another request is for the moment. */
-	return request->status == 409 || (request->status == 400 && (strstr(body, ">RequestTimeout<") ||
-																 strstr(body, ">IncompleteBody<")))
+	/* A conflict with another request is for the moment, but it ends an upload in parts. */
+	if (request->status == 409)
+		return question->query != NULL && strncmp(question->query, "uploadId=", 9) == 0
+				   ? HTTP_FINAL
+				   : HTTP_RETRY;
+	return request->status == 400 &&
+				   (strstr(body, ">RequestTimeout<") || strstr(body, ">IncompleteBody<"))
 			   ? HTTP_RETRY
 			   : usual;
 }

@@ -173,10 +173,33 @@ require_made(HttpRequest *request, const S3Object *object)
 	http_require(request);
 }
 
+/* After a conflict with another request, S3 wants a new upload, with all its parts. */
+static void
+upload_parts(const S3Object *object)
+{
+	static const char *const id = "InitiateMultipartUploadResult/UploadId";
+	HttpRequest *end;
+	bool was_repeated = false;
+	int attempts = 0;
+
+	do
+	{
+		HttpRequest *start = call(object, (HttpQuestion){.method = "POST",
+														 .query = "uploads=",
+														 .headers = list_make1(mark_header(object)),
+														 .expects = id});
+
+		http_require(start);
+		end = send_parts(object, http_escape(document_text(start->reply, id), ""));
+		was_repeated |= end->was_repeated;
+	} while (end->status == 409 && attempts++ < end->store->server->retries);
+	end->was_repeated = was_repeated;
+	require_made(end, object);
+}
+
 static void
 make_in_parts(const S3Object *object)
 {
-	static const char *const id = "InitiateMultipartUploadResult/UploadId";
 	const char *note =
 		path_join(path_parent(object->path), psprintf(NOTE_PREFIX "%s", path_name(object->path)));
 	MemoryContext memory = CurrentMemoryContext;
@@ -185,13 +208,7 @@ make_in_parts(const S3Object *object)
 	http_require(call(object, (HttpQuestion){.method = "PUT", .path = note}));
 	PG_TRY();
 	{
-		HttpRequest *start = call(object, (HttpQuestion){.method = "POST",
-														 .query = "uploads=",
-														 .headers = list_make1(mark_header(object)),
-														 .expects = id});
-
-		http_require(start);
-		require_made(send_parts(object, http_escape(document_text(start->reply, id), "")), object);
+		upload_parts(object);
 
 		/* An attempt before, or a process that crashed, may have opened another. */
 		abort_uploads(object, false);
