@@ -9,6 +9,7 @@ import re
 import statistics
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,7 +19,7 @@ import answers
 import datasets
 from cases_scan import BOOKS_BY_YEAR, SALES_BY_CITY
 from datasets import Dataset
-from engine import Engine, Rows
+from engine import Engine, Rows, timed
 from engine_postgres import Session, definition
 from main import at_least, some_of
 from measure import DisagreementError
@@ -79,6 +80,22 @@ class Bench:
         return [statistics.median(own[1:]) for own in times]
 
 
+class Together(Engine):
+    """Engines that run at the same time, on the same cores."""
+
+    def __init__(self, *engines: Engine) -> None:
+        self._engines = engines
+
+    def run(self) -> tuple[float, None]:
+        with ThreadPoolExecutor(len(self._engines)) as pool:
+            seconds, _ = timed(lambda: list(pool.map(lambda each: each.run(), self._engines)))
+        return seconds, None
+
+    def close(self) -> None:
+        for engine in self._engines:
+            engine.close()
+
+
 def row(*cells: object) -> str:
     return f"| {' | '.join(map(str, cells))} |"
 
@@ -97,17 +114,20 @@ def verdict(is_met: bool) -> str:
 
 def on_loopback(bench: Bench) -> Iterator[str]:
     title = f"A scan may take {SLOWEST} times the longer of curl and the local scan."
-    yield heading(title, "Files", "Store", "Scan", "curl", "Local scan", "Ratio", "Target")
+    columns = "Scan", "curl", "Local scan", "Both at once", "Ratio", "Target"
+    yield heading(title, "Files", "Store", *columns)
     for name, dataset, sql in SCANS:
         names = bench.prepare(dataset)
         for store in map(Store.of, bench.stores):
-            local, remote, curl = bench.medians(
+            fetch = Curl(store, bench.data, names, at_once=True)
+            local, remote, curl, both = bench.medians(
                 bench.scan(dataset, sql),
                 bench.scan(dataset, sql, store),
-                Curl(store, bench.data, names, at_once=True),
+                fetch,
+                Together(fetch, bench.scan(dataset, sql)),
             )
             ratio = remote / max(local, curl)
-            times = map(milliseconds, (remote, curl, local))
+            times = map(milliseconds, (remote, curl, local, both))
             yield row(name, STORES[store.server], *times, f"{ratio:.2f}", verdict(ratio <= SLOWEST))
 
 
