@@ -9,7 +9,7 @@ from cases import SUITES
 from datasets import DEFAULT_MEGABYTES
 from entrants import ENGINES
 from measure import Measurement, Result
-from targets import MEGABYTE, judge
+from targets import LEAST_SPEEDUP, MEGABYTE, judge
 
 
 def conditions(results: list[Result], megabytes: int) -> str:
@@ -45,6 +45,14 @@ def _timings(suite: str, results: list[Result]) -> str:
     return _table(header, rows, numeric=True)
 
 
+def _ranking(results: list[Result]) -> str:
+    """The cases to tune, the worst first."""
+    speedups = sorted((speedup, r.case.title) for r in results if (speedup := r.speedup()))
+    rows = [[title, f"{speedup:.2f}x"] for speedup, title in speedups if speedup < LEAST_SPEEDUP]
+    header = [f"Under {LEAST_SPEEDUP}x: {len(rows)} of {len(speedups)} cases", "Speed-up"]
+    return _table(header, rows, numeric=True)
+
+
 def markdown(results: list[Result], megabytes: int, seed: int) -> str:
     suites = {name: [r for r in results if r.case in suite.cases] for name, suite in SUITES.items()}
     parts = [
@@ -68,6 +76,8 @@ def markdown(results: list[Result], megabytes: int, seed: int) -> str:
         parts.append(
             f"The titles count rows and groups at {DEFAULT_MEGABYTES} MB; they scale with the size."
         )
+    if any(result.speedup() for result in results):
+        parts.append(_ranking(results))
     if verdicts := [[v.target, v.measured, "yes" if v.met else "NO"] for v in judge(results)]:
         parts.append(_table(["Target", "Measured", "Met"], verdicts, numeric=False))
     if alone := [result.case.name for result in results if not result.compared]:

@@ -10,6 +10,7 @@ from entrants import ENGINES
 from measure import Result
 
 MEGABYTE = 2**20
+LEAST_SPEEDUP = 2
 # The server has PostgreSQL's default settings.
 WORK_MEM = 4 * MEGABYTE
 HASH_MEM_MULTIPLIER = 2
@@ -73,6 +74,7 @@ def judge(results: list[Result]) -> Iterator[Verdict]:
                 yield from _baseline(result, 1.2, "of its SQL twin")
             case Goal.THROUGH_CAT:
                 yield _through_cat(result)
+    yield from _beats_file_fdw(ours)
     yield from _memory(ours, "scan", "work_mem", WORK_MEM)
     hash_memory = WORK_MEM * HASH_MEM_MULTIPLIER
     yield from _memory(ours, "aggregate", "work_mem x hash_mem_multiplier", hash_memory)
@@ -91,6 +93,21 @@ def _speedups(
         )
 
 
+def _beats_file_fdw(results: list[Result]) -> Iterator[Verdict]:
+    ratios = {
+        r.case.title: r.engines["hive_fdw"].seconds / r.engines["file_fdw"].seconds
+        for r in results
+        if "file_fdw" in r.engines
+    }
+    if ratios:
+        worst = max(ratios, key=ratios.__getitem__)
+        yield Verdict(
+            "No case is slower than file_fdw",
+            f"at most {ratios[worst]:.2f}x its time ({worst})",
+            ratios[worst] <= 1,
+        )
+
+
 def _within_twice(result: Result, baseline: str) -> Iterator[Verdict]:
     if baseline in result.engines:
         seconds = result.engines[baseline].seconds
@@ -105,7 +122,11 @@ def _within_twice(result: Result, baseline: str) -> Iterator[Verdict]:
 def _twice_as_fast(result: Result, peer: str | None, title: str) -> Iterator[Verdict]:
     if peer in result.engines:
         ratio = result.engines[peer].seconds / result.engines["hive_fdw"].seconds
-        yield Verdict(f"{result.case.title}: 2x {title}", f"{ratio:.2f}x", ratio >= 2)
+        yield Verdict(
+            f"{result.case.title}: {LEAST_SPEEDUP}x {title}",
+            f"{ratio:.2f}x",
+            ratio >= LEAST_SPEEDUP,
+        )
 
 
 def _baseline(result: Result, most: float, title: str) -> Iterator[Verdict]:
