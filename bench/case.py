@@ -25,6 +25,7 @@ class Goal(Enum):
     FLAT_MEMORY = auto()
     AGGREGATE = auto()
     LINEAR_TIME = auto()
+    GROWTH = auto()
     TWICE_THE_PEERS = auto()
     TWICE_DUCKDB = auto()
     CLEAN_RULES = auto()
@@ -113,12 +114,23 @@ class CopyFrom:
 
 
 @dataclass(frozen=True)
+class Upkeep:
+    """SQL that works on the files of t, which is a new copy each time. {n} is their number."""
+
+    sql: str
+    # A query that gives true if the work was done.
+    check: str
+    # What comes before, and is not timed. {directory} is that of t.
+    setup: str = ""
+
+
+@dataclass(frozen=True)
 class Case:
     name: str
     title: str
     goal: Goal | None
     dataset: Dataset
-    task: Query | Twins | Attach | Rewrite | Load | CopyFrom
+    task: Query | Twins | Attach | Rewrite | Load | CopyFrom | Upkeep
     # Executions in each run, for a query that is too quick to time once.
     repeat: int = 1
     # False where file_fdw cannot answer, or would take ten seconds or more at the default size.

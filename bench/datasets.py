@@ -58,7 +58,8 @@ class Dataset:
             wanted = round(megabytes * self.share * self.rows_per_megabyte)
         else:
             wanted = int(megabytes * 10**6 * self.share * SAMPLE_ROWS / len(sample))
-        total = self.rows or max(wanted, self.layout.files)
+        paths = self._paths(data, megabytes)
+        total = self.rows or max(wanted, len(paths))
         recipe = hashlib.sha256(f"{self.layout} {total}".encode() + sample).hexdigest()
         marker = data / f"{self.layout.name}.recipe"
         if marker.exists() and marker.read_text() == recipe:
@@ -67,13 +68,15 @@ class Dataset:
         print(f"Generating {self.layout.directory(data)}", file=sys.stderr)
         marker.unlink(missing_ok=True)
         shutil.rmtree(self.layout.directory(data), ignore_errors=True)
-        files = self.layout.files
-        for number, path in enumerate(self.layout.paths(data)):
-            rows = range(total * number // files, total * (number + 1) // files)
+        for number, path in enumerate(paths):
+            rows = range(total * number // len(paths), total * (number + 1) // len(paths))
             self._write(path, self._pieces(seed, rows, total))
         # Otherwise the kernel would write the files back while a query is being timed.
         os.sync()
         marker.write_text(recipe)
+
+    def _paths(self, data: Path, _megabytes: int) -> list[Path]:
+        return self.layout.paths(data)
 
     def _pieces(self, seed: int, rows: range, total: int) -> Iterator[bytes]:
         start = rows.start

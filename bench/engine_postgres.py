@@ -20,9 +20,7 @@ _schemas = (f"bench_{number}" for number in count())
 
 
 def column_list(layout: Layout) -> str:
-    columns = dict(layout.columns)
-    if layout.partition_key:
-        columns[layout.partition_key] = PARTITION_TYPE
+    columns = layout.columns | dict.fromkeys(layout.partition_keys(), PARTITION_TYPE)
     return ", ".join(f"{name} {kind}" for name, kind in columns.items())
 
 
@@ -46,8 +44,8 @@ def definition(
 ) -> str:
     """Of a table of hive_fdw."""
     options = {"location": layout.directory(data), "header": str(layout.header).lower(), **given}
-    if layout.partition_key:
-        options["partitioned_by"] = layout.partition_key
+    if keys := layout.partition_keys():
+        options["partitioned_by"] = ",".join(keys)
     return _definition(name, server, layout, options)
 
 

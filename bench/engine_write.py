@@ -30,7 +30,7 @@ def fingerprint(layout: Layout, paths: list[Path]) -> Rows:
     return table.select(pl.len(), row.hash().sum()).collect(engine="streaming").rows()
 
 
-def _give_to_server(path: Path) -> None:
+def give_to_server(path: Path) -> None:
     """Under root the server runs as another user, who owns the directory of its socket."""
     os.chown(path, Path(os.environ["PGHOST"]).stat().st_uid, -1)
 
@@ -42,7 +42,7 @@ class Output:
         self.layout = layout
         self._temporary = tempfile.TemporaryDirectory(prefix="output-", dir=data)
         self.root = Path(self._temporary.name)
-        _give_to_server(self.root)
+        give_to_server(self.root)
         self.directory = layout.directory(self.root)
 
     def definition(self, options: dict[str, str]) -> str:
@@ -137,7 +137,7 @@ class Mover(Writer):
 
     def _prepare(self) -> None:
         shutil.copyfile(self._original, self._source)
-        _give_to_server(self._source)
+        give_to_server(self._source)
         self._inode = self._source.stat().st_ino
         os.sync()
 
@@ -162,7 +162,7 @@ class Heap(Writer):
 
     def _examine(self) -> Rows:
         self._output.directory.mkdir()
-        _give_to_server(self._output.directory)
+        give_to_server(self._output.directory)
         path = literal(self._output.layout.pattern(self._output.root))
         self._session.execute(f"COPY target TO {path} (FORMAT csv, HEADER)")
         return super()._examine()

@@ -5,12 +5,13 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from case import Attach, Case, CopyFrom, Goal, Load, Query, Rewrite, Twins
+from case import Attach, Case, CopyFrom, Goal, Load, Query, Rewrite, Twins, Upkeep
 from engine import Engine, Rows, literal
 from engine_client import Hiveql, Psql
 from engine_peer import Peer
 from engine_postgres import Attached, FileFdw, HiveFdw, Pruned, Unchecked, definition
 from engine_read import Read
+from engine_upkeep import Keeper
 from engine_write import Cp, Heap, Mover, Output, Watched, Writer, fingerprint
 from library import Library
 
@@ -58,6 +59,8 @@ def expected(case: Case, data: Path) -> dict[str, Rows]:
     match case.task:
         case Query() | Twins():
             return {}
+        case Upkeep():
+            return {"the case": [(True,)]}
         case Attach(check):
             with closing(HiveFdw(definition("t", layout, data, {}), check.sql)) as session:
                 return {"the declared table": session.execute(check.sql)}
@@ -91,6 +94,9 @@ def start(name: str, case: Case, data: Path) -> Iterator[Engine]:
             yield _load(name, case, data, move=move)
         case CopyFrom():
             yield _copy_from(name, case, data)
+        case Upkeep():
+            dataset = case.baseline if name == "baseline" and case.baseline else case.dataset
+            yield Keeper(dataset.layout, data, case.task)
 
 
 def _query(name: str, case: Case, query: Query, data: Path) -> Iterator[Engine]:

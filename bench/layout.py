@@ -49,6 +49,12 @@ class Layout:
             for name, kind in self.columns.items()
         }
 
+    def partition_keys(self) -> tuple[str, ...]:
+        return (self.partition_key,) if self.partition_key else ()
+
+    def suffix(self) -> str:
+        return FORMAT_SUFFIXES[self.format] + CODEC_SUFFIXES[self.codec]
+
     def directory(self, data: Path) -> Path:
         return data / self.name
 
@@ -60,7 +66,25 @@ class Layout:
         return self._path(data, "0" if self.files == 1 else "*")
 
     def _path(self, data: Path, number: str) -> Path:
-        suffix = FORMAT_SUFFIXES[self.format] + CODEC_SUFFIXES[self.codec]
+        suffix = self.suffix()
         if self.partition_key:
             return self.directory(data) / f"{self.partition_key}={number}" / f"part-0{suffix}"
         return self.directory(data) / f"part-{number}{suffix}"
+
+
+@dataclass(frozen=True)
+class Tree(Layout):
+    """Files in levels of directories. "files" is their number at the default size."""
+
+    # For each level, what comes before the number in a directory's name: "day=" or "batch-".
+    levels: tuple[str, ...] = ()
+
+    def partition_keys(self) -> tuple[str, ...]:
+        return tuple(level.removesuffix("=") for level in self.levels if level.endswith("="))
+
+    def paths(self, data: Path) -> list[Path]:
+        return sorted(data.glob(str(self.pattern(Path()))))
+
+    def pattern(self, data: Path) -> Path:
+        levels = (f"{level}*" for level in self.levels)
+        return self.directory(data).joinpath(*levels, f"part-*{self.suffix()}")

@@ -21,8 +21,8 @@ def _source(layout: Layout, data: Path) -> str:
         columns = dict.fromkeys(columns, "text")
     quote, escape = ('"', layout.escape) if layout.format == "csv" else ("", "")
     partitions = "hive_partitioning = false"
-    if layout.partition_key:
-        partitions = f"hive_types = { {layout.partition_key: PARTITION_TYPE} }"
+    if keys := layout.partition_keys():
+        partitions = f"hive_types = {dict.fromkeys(keys, PARTITION_TYPE)}"
     return f"""SELECT {selected} FROM read_csv(
         {files}, auto_detect = false, columns = {columns}, delim = {literal(layout.delimiter)},
         quote = {literal(quote)}, escape = {literal(escape)}, header = {layout.header},

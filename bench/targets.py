@@ -52,6 +52,8 @@ def judge(results: list[Result]) -> Iterator[Verdict]:
                 yield from _flat_memory(result, ours)
             case Goal.LINEAR_TIME:
                 yield from _linear_time(result, ours)
+            case Goal.GROWTH:
+                yield from _baseline(result, 12, "of a tenth of the files")
             case Goal.TWICE_THE_PEERS:
                 yield from _twice_as_fast(result, result.faster_peer(), "the faster peer")
             case Goal.TWICE_DUCKDB:
