@@ -13,16 +13,7 @@
 #include "utils/json.h"
 #include "utils/memutils.h"
 
-typedef int8 Lanes __attribute__((vector_size(16)));
-typedef uint64 Halves __attribute__((vector_size(16)));
-
-/* The bytes that call for a closer look, each in every lane. */
-typedef struct Specials
-{
-	Lanes flip; /* the sign bit, unless bytes outside ASCII are special */
-	Lanes limit;
-	Lanes bytes[3];
-} Specials;
+#include "format/specials.h"
 
 Bytes
 writer_keep(Arena *arena, const char *data, int length)
@@ -182,93 +173,11 @@ find_specials(const Writer *writer)
 {
 	const Syntax *syntax = &writer->dialect->syntax;
 	bool is_json = writer->dialect->format == FORMAT_JSON;
-	Lanes zeros = {0};
-	int8 flip = writer->recodes ? 0 : INT8_MIN;
 	int quote = writer->escapes_quotes || is_json ? '"' : syntax->quote;
 
-	/* No text has a NUL, which stands for a character that the dialect lacks. */
-	return (Specials){zeros + flip,
-					  zeros + (int8) ((is_json ? ' ' : '\r' + 1) ^ flip),
-					  {zeros + (int8) (is_json ? '\0' : syntax->delimiter[0]),
-					   zeros + (int8) Max(quote, '\0'),
-					   zeros + (int8) (is_json ? '\\' : Max(syntax->escape, '\0'))}};
-}
-
-/* Looks at 16 bytes, but at none past the length. */
-static ALWAYS_INLINE Lanes
-special_lanes(const Specials *specials, const char *text, const char *mask)
-{
-	Lanes bytes;
-	Lanes wanted;
-
-	memcpy(&bytes, text, sizeof(bytes));
-	memcpy(&wanted, mask, sizeof(wanted));
-	return wanted & ((specials->limit > (bytes ^ specials->flip)) | (bytes == specials->bytes[0]) |
-					 (bytes == specials->bytes[1]) | (bytes == specials->bytes[2]));
-}
-
-/* "bound" is 16 or 32 if no text is longer, and otherwise 0. */
-static ALWAYS_INLINE Lanes
-special_bytes(const Specials *specials, const char *text, uint32 length, int bound)
-{
-	Lanes found = {0};
-
-	if (bound != 0 && length > 32)
-		__builtin_unreachable();
-	for (; bound == 0 && length > 32; text += 16, length -= 16)
-		found |= special_lanes(specials, text, leading_ones(16));
-	found |= special_lanes(specials, text, leading_ones(length));
-	if (bound != 16)
-		found |= special_lanes(specials, text + 16, leading_ones(length) + 16);
-	return found;
-}
-
-static ALWAYS_INLINE bool
-any_lane(Lanes lanes)
-{
-	return (((Halves) lanes)[0] | ((Halves) lanes)[1]) != 0;
-}
-
-static ALWAYS_INLINE bool
-any_special(Specials specials, const Column *texts, Selection rows, int bound)
-{
-	Lanes found = {0};
-
-	foreach_row(row, rows)
-		found |= special_bytes(&specials, texts->values[row].text, texts->sizes[row], bound);
-	return any_lane(found);
-}
-
-typedef struct SizeRange
-{
-	int32 least;
-	int32 most;
-} SizeRange;
-
-static SizeRange
-measure(const Column *texts, Selection rows)
-{
-	SizeRange range = {PG_INT32_MAX, 0};
-	int32 least[4] = {PG_INT32_MAX, PG_INT32_MAX, PG_INT32_MAX, PG_INT32_MAX};
-	int32 most[4] = {0};
-	int done = selection_is_dense(rows) ? rows.count & ~3 : 0;
-
-	/* The compiler makes vector instructions of this. */
-	for (int row = 0; row < done; row += 4)
-		for (int lane = 0; lane < 4; lane++)
-		{
-			least[lane] = Min(least[lane], texts->sizes[row + lane]);
-			most[lane] = Max(most[lane], texts->sizes[row + lane]);
-		}
-	for (int lane = 0; lane < 4; lane++)
-		range = (SizeRange){Min(range.least, least[lane]), Max(range.most, most[lane])};
-	for (; done < rows.count; done++)
-	{
-		int32 size = texts->sizes[rows.rows[done]];
-
-		range = (SizeRange){Min(range.least, size), Max(range.most, size)};
-	}
-	return range;
+	return specials_of(is_json ? ' ' : '\r' + 1, writer->recodes,
+					   (char[]){is_json ? '\0' : syntax->delimiter[0], (char) Max(quote, '\0'),
+								(char) (is_json ? '\\' : Max(syntax->escape, '\0'))});
 }
 
 static Bytes
@@ -302,9 +211,7 @@ needs_care(const Writer *writer, const Field *field, const Column *texts, Select
 	if (sizes.least <= field->null.length)
 		foreach_row(row, rows)
 			found |= looks_null(field, text_at(texts, row));
-	return found || (sizes.most <= 16	? any_special(specials, texts, rows, 16)
-					 : sizes.most <= 32 ? any_special(specials, texts, rows, 32)
-										: any_special(specials, texts, rows, 0));
+	return found || specials_in_column(specials, texts, rows, sizes.most);
 }
 
 static ALWAYS_INLINE Bytes
@@ -343,7 +250,7 @@ protect_texts(Writer *writer, Field *field, Selection rows, bool needs_care)
 		Bytes text = text_at(field->texts, row);
 
 		if (needs_care && (field->is_delicate || looks_null(field, text) ||
-						   any_lane(special_bytes(&specials, text.data, text.length, 0))))
+						   specials_in_text(&specials, text.data, text.length)))
 		{
 			CHECK_FOR_INTERRUPTS();
 			text = is_json
@@ -453,7 +360,7 @@ writer_load_field(Writer *writer, Field *field, const Column *column, Selection 
 	if (is_json && field->json == NULL && (kind == VALUE_FLOAT || kind == VALUE_DECIMAL))
 		enclose_words(writer, field->texts, present);
 
-	SizeRange sizes = measure(texts, present);
+	SizeRange sizes = size_range(texts, present);
 	bool is_careful = !field->is_harmless && needs_care(writer, field, texts, present, sizes);
 
 	if (sizes.least == 0 && kind != VALUE_TEXT &&
@@ -468,7 +375,7 @@ writer_load_field(Writer *writer, Field *field, const Column *column, Selection 
 			protect_texts(writer, field, present, is_careful);
 		if (present.count < rows.count)
 			put_nulls(writer, field, column, rows);
-		sizes = measure(texts, rows);
+		sizes = size_range(texts, rows);
 	}
 	error_context_stack = context.previous;
 	*longest = sizes.most;
