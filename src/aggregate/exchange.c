@@ -14,8 +14,10 @@ struct Exchange
 	Barrier barrier;
 	dsm_handle segment;
 	SharedFileSet files;
-	slock_t lock; /* for the counters */
+	slock_t lock; /* for the counters and the notes */
 	GrouperCounters counters;
+	int64 notes[EXCHANGE_NOTES_SIZE / sizeof(int64)];
+	dsa_pointer memory;
 	int shuffle_count;
 	size_t board_size;
 	int64 boards[FLEXIBLE_ARRAY_MEMBER];
@@ -41,6 +43,8 @@ exchange_init(Exchange *exchange, const ParallelContext *parallel, int shuffles)
 	SharedFileSetInit(&exchange->files, parallel->seg);
 	SpinLockInit(&exchange->lock);
 	exchange->counters = (GrouperCounters){0};
+	memset(exchange->notes, 0, sizeof(exchange->notes));
+	exchange->memory = InvalidDsaPointer;
 	exchange->shuffle_count = shuffles;
 	exchange->board_size = shuffle_board_size(parallel->nworkers + 1);
 	for (int i = 0; i < shuffles; i++)
@@ -59,6 +63,10 @@ exchange_reset(Exchange *exchange, dsa_area *area)
 {
 	BarrierInit(&exchange->barrier, 0);
 	SharedFileSetDeleteAll(&exchange->files);
+	memset(exchange->notes, 0, sizeof(exchange->notes));
+	if (DsaPointerIsValid(exchange->memory))
+		dsa_free(area, exchange->memory);
+	exchange->memory = InvalidDsaPointer;
 	for (int i = 0; i < exchange->shuffle_count; i++)
 		shuffle_board_reset(board_of(exchange, i), area);
 }
@@ -75,12 +83,11 @@ exchange_join(Exchange *exchange)
 	return exchange ? BarrierAttach(&exchange->barrier) : 0;
 }
 
-void
+bool
 exchange_meet(Exchange *exchange, int *phase)
 {
-	if (exchange != NULL)
-		BarrierArriveAndWait(&exchange->barrier, wait_event(WAIT_EXCHANGE));
 	++*phase;
+	return exchange == NULL || BarrierArriveAndWait(&exchange->barrier, wait_event(WAIT_EXCHANGE));
 }
 
 void
@@ -88,6 +95,31 @@ exchange_leave(Exchange *exchange)
 {
 	if (exchange != NULL)
 		BarrierDetach(&exchange->barrier);
+}
+
+void *
+exchange_lock(Exchange *exchange)
+{
+	SpinLockAcquire(&exchange->lock);
+	return exchange->notes;
+}
+
+void
+exchange_unlock(Exchange *exchange)
+{
+	SpinLockRelease(&exchange->lock);
+}
+
+void
+exchange_allocate(Exchange *exchange, dsa_area *area, size_t size)
+{
+	exchange->memory = dsa_allocate_extended(area, size, DSA_ALLOC_HUGE | DSA_ALLOC_ZERO);
+}
+
+void *
+exchange_memory(Exchange *exchange, dsa_area *area)
+{
+	return dsa_get_address(area, exchange->memory);
 }
 
 static void

@@ -24,10 +24,22 @@ extern void exchange_reset(Exchange *exchange, dsa_area *area);
 
 extern ShuffleVenue exchange_venue(Exchange *exchange, int shuffle, dsa_area *area);
 
-/* With a NULL exchange the process is alone, and these three only count the phases. */
+/*
+ * With a NULL exchange the process is alone, and these three only count the phases.  A meeting ends
+ * with true in just one process.
+ */
 extern int exchange_join(Exchange *exchange);
-extern void exchange_meet(Exchange *exchange, int *phase);
+extern bool exchange_meet(Exchange *exchange, int *phase);
 extern void exchange_leave(Exchange *exchange);
+
+/* Bytes for the node's own use, which start each run as zeros.  The lock is a spinlock. */
+#define EXCHANGE_NOTES_SIZE 256
+extern void *exchange_lock(Exchange *exchange);
+extern void exchange_unlock(Exchange *exchange);
+
+/* Once in a run, one process may make a block of zeros that all can see after the next meeting. */
+extern void exchange_allocate(Exchange *exchange, dsa_area *area, size_t size);
+extern void *exchange_memory(Exchange *exchange, dsa_area *area);
 
 /* Each process hands its counters in; the leader takes the total. */
 extern void exchange_hand_in(Exchange *exchange, GrouperCounters *counters);

@@ -115,6 +115,7 @@ groups_reset(Groups *groups)
 	uint32 slot_count = slots_for(groups->count);
 
 	groups->count = 0;
+	groups->is_closed = false;
 	MemoryContextReset(groups->values);
 	for (int i = 0; i < groups->key_count; i++)
 		key_reset(&groups->keys[i]);

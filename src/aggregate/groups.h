@@ -46,7 +46,7 @@ extern bool groups_exceed(const Groups *groups, size_t limit);
  */
 extern void groups_find(Groups *groups, const Column *const *keys, Selection rows, char **states);
 
-/* From now on a key that has no group gets none, but states that are still the initial ones. */
+/* Until a reset, a key that has no group gets none, but states that are still the initial ones. */
 extern void groups_close(Groups *groups);
 
 /* For reading out: row n is group first + n. */

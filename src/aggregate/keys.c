@@ -185,6 +185,7 @@ void
 key_reset(Key *key)
 {
 	key->interned = NULL;
+	key->is_closed = false;
 }
 
 static void

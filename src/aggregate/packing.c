@@ -151,7 +151,7 @@ packing_measure(Packer *packer, int layout, const Column *const *columns, Select
 	}
 	if (longest > MaxAllocSize)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("a row of more than 1 GB cannot be grouped"));
+				errmsg("a row of more than 1 GB cannot be grouped, joined or sorted"));
 }
 
 /* A row at a time, since each copy may run over into the next record. */

@@ -80,6 +80,7 @@ struct Shuffle
 	char *kept; /* a private shuffle's blocks in memory */
 
 	/* Reading. */
+	int claimed;
 	int partition;
 	int source; /* the writer whose chain is being followed */
 	Link next;
@@ -141,7 +142,7 @@ shuffle_create(Key *keys, int key_count, const Layout *layouts, const ShuffleVen
 	shuffle->packer.layouts = layouts;
 	shuffle->bits = venue ? SHARED_BITS : PRIVATE_BITS;
 	shuffle->spare = SPARE_BYTES;
-	shuffle->partition = -1;
+	shuffle->claimed = -1;
 	if (venue != NULL)
 	{
 		shuffle->venue = *venue;
@@ -306,8 +307,6 @@ shuffle_add(Shuffle *shuffle, int layout, const Column *const *columns, Selectio
 	const int shift = 64 - shuffle->bits;
 	uint64 hashes[BATCH_ROWS];
 	uint8 partitions[BATCH_ROWS];
-	uint32 lengths[BATCH_ROWS];
-	char *places[BATCH_ROWS];
 
 	arena_reset(&shuffle->arena);
 	foreach_row(row, rows)
@@ -317,8 +316,23 @@ shuffle_add(Shuffle *shuffle, int layout, const Column *const *columns, Selectio
 				 key_canonical(&shuffle->keys[i], columns[i], rows, &shuffle->arena), rows, hashes);
 	foreach_row(row, rows)
 		partitions[row_at] = hashes[row] * KEY_MULTIPLIER >> shift;
-	packing_measure(&shuffle->packer, layout, columns, rows, lengths);
+	shuffle_deal(shuffle, layout, columns, rows, partitions);
+}
 
+int
+shuffle_bits(const Shuffle *shuffle)
+{
+	return shuffle->bits;
+}
+
+void
+shuffle_deal(Shuffle *shuffle, int layout, const Column *const *columns, Selection rows,
+			 const uint8 *partitions)
+{
+	uint32 lengths[BATCH_ROWS];
+	char *places[BATCH_ROWS];
+
+	packing_measure(&shuffle->packer, layout, columns, rows, lengths);
 	for (int done = 0; done < rows.count;)
 	{
 		bool is_huge = lengths[done] > BLOCK_SIZE - sizeof(Link);
@@ -396,15 +410,28 @@ shuffle_claim(Shuffle *shuffle)
 	ShuffleBoard *board = shuffle->venue.board;
 
 	/* The rest of the query may need the shared memory for other nodes. */
-	if (shuffle->partition >= 0 &&
+	if (shuffle->claimed >= 0 &&
 		pg_atomic_add_fetch_u32(&board->partitions_read, 1) == 1U << shuffle->bits)
 		free_outboxes(board, shuffle->venue.area);
 
-	shuffle->partition = (int) pg_atomic_fetch_add_u32(&board->next_partition, 1);
+	shuffle->claimed = (int) pg_atomic_fetch_add_u32(&board->next_partition, 1);
+	shuffle_open(shuffle, shuffle->claimed);
+	return shuffle->claimed < 1 << shuffle->bits;
+}
+
+int
+shuffle_claimed(const Shuffle *shuffle)
+{
+	return shuffle->claimed;
+}
+
+void
+shuffle_open(Shuffle *shuffle, int partition)
+{
+	shuffle->partition = partition;
 	shuffle->source = -1;
 	shuffle->next.size = 0;
 	shuffle->unread = shuffle->unread_end = NULL;
-	return shuffle->partition < 1 << shuffle->bits;
 }
 
 static const char *

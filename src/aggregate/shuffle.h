@@ -45,11 +45,25 @@ extern void shuffle_destroy(Shuffle *shuffle);
 
 extern void shuffle_add(Shuffle *shuffle, int layout, const Column *const *columns, Selection rows);
 
+/* There are 1 << bits partitions. */
+extern int shuffle_bits(const Shuffle *shuffle);
+
+/* For a caller that chooses the partitions: that of the nth row is partitions[n]. */
+extern void shuffle_deal(Shuffle *shuffle, int layout, const Column *const *columns, Selection rows,
+						 const uint8 *partitions);
+
 /* Returns the bytes that this process wrote to its file. */
 extern int64 shuffle_finish(Shuffle *shuffle);
 
 /* Takes the next partition that nobody has.  After false, it must not be called again. */
 extern bool shuffle_claim(Shuffle *shuffle);
+extern int shuffle_claimed(const Shuffle *shuffle);
+
+/*
+ * Goes to the start of a partition without claiming it; its rows come in the same order each time.
+ * They are gone once every partition has been claimed, and each claim followed by another.
+ */
+extern void shuffle_open(Shuffle *shuffle, int partition);
 
 /* The next batch of that partition, good until the next call; 0 rows at its end. */
 extern int shuffle_read(Shuffle *shuffle, int *layout, const Column *const **columns);

@@ -35,8 +35,9 @@ begin_stage(CustomScanState *node, EState *estate, int flags)
 	Plan *plan = node->ss.ps.plan;
 	TupleTableSlot *slot = node->ss.ss_ScanTupleSlot;
 
-	outerPlanState(node) = ExecInitNode(
-		outerPlan(plan), estate, flags & ~(EXEC_FLAG_REWIND | EXEC_FLAG_BACKWARD | EXEC_FLAG_MARK));
+	flags &= ~(EXEC_FLAG_REWIND | EXEC_FLAG_BACKWARD | EXEC_FLAG_MARK);
+	outerPlanState(node) = ExecInitNode(outerPlan(plan), estate, flags);
+	innerPlanState(node) = ExecInitNode(innerPlan(plan), estate, flags);
 	stage->input = input_open(&stage->inputs, outerPlanState(node));
 	stage->input_count = list_length(outerPlan(plan)->targetlist);
 	stage->vectors = vector_context(&node->ss.ps, slot->tts_tupleDescriptor, InvalidOid);
@@ -132,6 +133,8 @@ rescan_stage(CustomScanState *node)
 	input_rewind(&stage->inputs);
 	if (outerPlanState(node)->chgParam == NULL)
 		ExecReScan(outerPlanState(node));
+	if (innerPlanState(node) != NULL && innerPlanState(node)->chgParam == NULL)
+		ExecReScan(innerPlanState(node));
 }
 
 static void
@@ -141,6 +144,7 @@ end_stage(CustomScanState *node)
 	((Stage *) node)->exchange = NULL;
 	stop((Stage *) node);
 	ExecEndNode(outerPlanState(node));
+	ExecEndNode(innerPlanState(node));
 }
 
 /* The shared memory has the note, and then the exchange. */
@@ -215,6 +219,7 @@ explain_stage(CustomScanState *node, List *ancestors, ExplainState *explain)
 	if (keys != NIL)
 		ExplainPropertyList("Group Key", vector_deparse(stage->vectors, keys, ancestors, explain),
 							explain);
+	stage->ancestors = ancestors;
 	if (stage->ops->explain != NULL)
 		stage->ops->explain(stage, explain);
 	if (stage->inputs.has_row_source)
@@ -226,8 +231,11 @@ explain_stage(CustomScanState *node, List *ancestors, ExplainState *explain)
 		explain);
 	if (!explain->analyze || stage->shuffle_count == 0)
 		return;
-	ExplainPropertyInteger("Table Flushes", NULL, stage->counters.flushes, explain);
-	ExplainPropertyInteger("Rows Passed Through", NULL, stage->counters.rows_passed, explain);
+	if (!stage->has_no_table)
+	{
+		ExplainPropertyInteger("Table Flushes", NULL, stage->counters.flushes, explain);
+		ExplainPropertyInteger("Rows Passed Through", NULL, stage->counters.rows_passed, explain);
+	}
 	ExplainPropertyInteger("Bytes Spilled", NULL, stage->counters.bytes_spilled, explain);
 }
 

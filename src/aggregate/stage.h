@@ -1,10 +1,10 @@
 /*
  * stage.h
- *		What the aggregate node, the exchange node and the script node have in common.
+ *		What the nodes that take batches and give batches have in common.
  *
  * A stage takes its outer plan in batches, and gives rows to any parent or batches to one of
  * ours.  If it is parallel-aware, each process gives a share of the groups, and each group
- * whole.
+ * whole.  If it has an inner plan too, that is started, rescanned and ended with the outer one.
  *
  * Its scan tuple starts with the columns of the outer plan.  custom_private is a list of lists, by
  * StagePrivate.
@@ -40,6 +40,9 @@ typedef struct Stage
 	Exchange *exchange; /* NULL if the process works alone */
 	GrouperCounters counters;
 	const char *note; /* what "begin" leaves here in the leader, the workers have too */
+	bool has_no_table;	 /* of groups, whose counters EXPLAIN would show */
+	bool repeats_values; /* many of its rows may point to one value */
+	List *ancestors;	 /* during "explain" */
 
 	/* The rest is private. */
 	MemoryContext run_memory;
