@@ -8,6 +8,7 @@ import cases_h2o
 import cases_hiveql
 import cases_join
 import cases_scan
+import cases_tpch
 import cases_write
 from case import Case
 
@@ -24,6 +25,7 @@ SUITES = {
     "aggregate": Suite(cases_aggregate.CASES, runs=3),
     "h2o": Suite(cases_h2o.CASES, runs=1),
     "join": Suite(cases_join.CASES, runs=3),
+    "tpch": Suite(cases_tpch.CASES, runs=1),
     "formats": Suite(cases_formats.CASES, runs=3),
     "write": Suite(cases_write.CASES, runs=3),
     "hiveql": Suite(cases_hiveql.CASES, runs=5),

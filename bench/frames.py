@@ -11,6 +11,8 @@ TYPES: dict[str, pl.DataType] = {
     "date": pl.Date(),
     "float8": pl.Float64(),
     "integer": pl.Int32(),
+    # Its decimals would round a product to two places.
+    "numeric(15,2)": pl.Float64(),
     "text": pl.String(),
 }
 
