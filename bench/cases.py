@@ -7,6 +7,7 @@ import cases_formats
 import cases_h2o
 import cases_hiveql
 import cases_join
+import cases_scale
 import cases_scan
 import cases_tpch
 import cases_write
@@ -28,6 +29,7 @@ SUITES = {
     "tpch": Suite(cases_tpch.CASES, runs=1),
     "formats": Suite(cases_formats.CASES, runs=3),
     "write": Suite(cases_write.CASES, runs=3),
+    "scale": Suite(cases_scale.CASES, runs=3),
     "hiveql": Suite(cases_hiveql.CASES, runs=5),
 }
 CASES = [case for suite in SUITES.values() for case in suite.cases]

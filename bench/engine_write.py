@@ -13,7 +13,7 @@ import polars as pl
 import frames
 from engine import Engine, Rows, literal, timed
 from engine_postgres import HiveFdw, Session, column_list, definition
-from layout import PARTITION_TYPE, Layout
+from layout import Layout
 
 REMOVERS = 16
 
@@ -22,11 +22,8 @@ def fingerprint(layout: Layout, paths: list[Path]) -> Rows:
     """Depends on every value and on its partition, but not on the order of rows or columns."""
     if not paths:
         return []
-    table = frames.scan(layout, paths, "path")
-    if key := layout.partition_key:
-        value = pl.col("path").str.extract(f"/{key}=([^/]*)/[^/]*$")
-        table = table.with_columns(value.cast(frames.TYPES[PARTITION_TYPE]).alias(key))
-    row = pl.struct(sorted(set(table.collect_schema()) - {"path"}))
+    table = frames.scan(layout, paths)
+    row = pl.struct(sorted(table.collect_schema()))
     return table.select(pl.len(), row.hash().sum()).collect(engine="streaming").rows()
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from layout import Layout
+from layout import PARTITION_TYPE, Layout
 
 TYPES: dict[str, pl.DataType] = {
     "bigint": pl.Int64(),
@@ -17,7 +17,18 @@ TYPES: dict[str, pl.DataType] = {
 }
 
 
-def scan(layout: Layout, source: Path | list[Path], path_column: str | None = None) -> pl.LazyFrame:
+def scan(layout: Layout, source: Path | list[Path]) -> pl.LazyFrame:
+    """Polars reads no partition keys from the paths of CSV files, but gives the paths."""
+    if not (keys := layout.partition_keys()):
+        return _scan(layout, source, None)
+    values = {
+        key: pl.col("path").str.extract(f"/{key}=([^/]*)/").cast(TYPES[PARTITION_TYPE])
+        for key in keys
+    }
+    return _scan(layout, source, "path").with_columns(**values).drop("path")
+
+
+def _scan(layout: Layout, source: Path | list[Path], path_column: str | None) -> pl.LazyFrame:
     schema = {name: TYPES[kind] for name, kind in layout.peer_columns().items()}
     if layout.format == "json":
         return pl.scan_ndjson(source, schema=schema)
