@@ -20,6 +20,7 @@
 #include "scan/node.h"
 #include "scan/plan.h"
 #include "scan/statistics.h"
+#include "send/send.h"
 #include "settings.h"
 #include "write/write.h"
 
@@ -88,6 +89,7 @@ _PG_init(void)
 	aggregate_install_jit_hook();
 	commit_init();
 	write_init();
+	send_init();
 	transform_init();
 	state_init();
 	cluster_init();

@@ -1,0 +1,43 @@
+/*
+ * printer.h
+ *		Lays the rows of batches out as the protocol or COPY TO would, in the database's encoding.
+ */
+#ifndef HIVE_SEND_PRINTER_H
+#define HIVE_SEND_PRINTER_H
+
+#include "value/column.h"
+
+typedef enum RowLayout
+{
+	LAYOUT_COUNTED, /* a DataRow message, and COPY's binary format */
+	LAYOUT_TEXT,
+	LAYOUT_CSV,
+} RowLayout;
+
+typedef struct RowStyle
+{
+	RowLayout layout;
+	bool is_framed; /* each row comes after its length, as a native int32 */
+
+	/* Integers, one for each field. */
+	List *attributes;
+	List *marks; /* whether it is binary if counted, or always quoted in CSV */
+
+	char delimiter;
+	char quote;
+	char escape;
+	char *null;
+} RowStyle;
+
+typedef struct RowPrinter RowPrinter;
+
+/* It keeps the pointer, and lasts as long as the current memory context. */
+extern RowPrinter *printer_create(const RowStyle *style, TupleDesc descriptor);
+
+/* Turns the live rows into fields.  The batch must last as long. */
+extern void printer_load(RowPrinter *printer, Batch *batch);
+
+/* Appends the first of those rows, until "out" has "enough" bytes.  Returns how many. */
+extern int printer_put(const RowPrinter *printer, Selection rows, StringInfo out, int enough);
+
+#endif

@@ -1,0 +1,281 @@
+/*
+ * send.c
+ *		Takes over the rows of a big SELECT or COPY TO over our tables, when it starts to run.
+ *
+ * That is the first moment at which their destination and their formats are known.  It comes after
+ * the library is loaded, so a session's first statement is served too.
+ */
+#include "compat.h"
+
+#include "send/send.h"
+
+#include "catalog/pg_type.h"
+#include "commands/progress.h"
+#include "executor/executor.h"
+#include "libpq/pqformat.h"
+#include "mb/pg_wchar.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "pgstat.h"
+#include "tcop/pquery.h"
+#include "utils/lsyscache.h"
+
+#include "compat_copy.h"
+#include "scan/node.h"
+#include "send/node.h"
+#include "settings.h"
+
+/* A plan that costs less gives too few rows to repay the setting up. */
+#define LEAST_COST 50
+
+typedef struct Sender
+{
+	DestReceiver receiver;
+	DestReceiver *original;
+	EState *estate;
+	RowStyle style;
+	CompatCopyTo *copy; /* NULL for a SELECT */
+} Sender;
+
+static ExecutorRun_hook_type next_run_hook;
+
+/* The header that declares pq_putmessage needs those of Kerberos. */
+static void
+send_message(char type, const char *bytes, int length)
+{
+	pq_endmessage_reuse(
+		&(StringInfoData){.data = unconstify(char *, bytes), .len = length, .cursor = type});
+}
+
+static void
+send_messages(char type, StringInfo before, const char *rows, const char *end)
+{
+	for (int32 length; rows < end; rows += length)
+	{
+		memcpy(&length, rows, sizeof(length));
+		rows += sizeof(length);
+		if (LIKELY(before == NULL || before->len == 0))
+		{
+			send_message(type, rows, length);
+			continue;
+		}
+		appendBinaryStringInfo(before, rows, length);
+		send_message(type, before->data, before->len);
+		resetStringInfo(before);
+	}
+}
+
+static void
+write_bytes(FILE *file, const char *bytes, size_t length)
+{
+	if (length > 0 && (fwrite(bytes, length, 1, file) != 1 || ferror(file)))
+		ereport(ERROR, errcode_for_file_access(), errmsg("could not write to COPY file: %m"));
+}
+
+/* The header of the binary format waits for the first row. */
+static void
+copy_rows(Sender *sender, const char *bytes, size_t length, int rows)
+{
+	CompatCopyTo *copy = sender->copy;
+	StringInfo header = copy->waiting;
+
+	copy->bytes += header->len + length - (sender->style.is_framed ? rows * sizeof(int32) : 0);
+	if (sender->style.is_framed)
+		send_messages('d', header, bytes, bytes + length);
+	else
+	{
+		write_bytes(copy->file, header->data, header->len);
+		write_bytes(copy->file, bytes, length);
+		resetStringInfo(header);
+	}
+	pgstat_progress_update_param(PROGRESS_COPY_BYTES_PROCESSED, (int64) copy->bytes);
+	pgstat_progress_update_param(PROGRESS_COPY_TUPLES_PROCESSED,
+								 (int64) (((CompatCopyReceiver *) sender->original)->rows += rows));
+}
+
+static bool
+receive_chunk(TupleTableSlot *slot, DestReceiver *receiver)
+{
+	Sender *sender = (Sender *) receiver;
+
+	slot_getallattrs(slot);
+
+	const bytea *chunk = (const bytea *) DatumGetPointer(slot->tts_values[CHUNK_BYTES]);
+	int rows = DatumGetInt32(slot->tts_values[CHUNK_ROWS]);
+
+	if (sender->copy != NULL)
+		copy_rows(sender, VARDATA_ANY(chunk), VARSIZE_ANY_EXHDR(chunk), rows);
+	else
+		send_messages('D', NULL, VARDATA_ANY(chunk), (const char *) chunk + VARSIZE_ANY(chunk));
+
+	/* The executor counts the chunk as one. */
+	sender->estate->es_processed += rows - 1;
+	return true;
+}
+
+static void
+start_up(DestReceiver *receiver, int operation, TupleDesc descriptor)
+{
+	DestReceiver *original = ((Sender *) receiver)->original;
+
+	original->rStartup(original, operation, descriptor);
+}
+
+static void
+shut_down(DestReceiver *receiver)
+{
+	DestReceiver *original = ((Sender *) receiver)->original;
+
+	original->rShutdown(original);
+}
+
+static bool
+takes_our_bytes(int encoding)
+{
+	return encoding == GetDatabaseEncoding() || encoding == PG_SQL_ASCII;
+}
+
+static bool
+suits_client(Sender *sender, const QueryDesc *query)
+{
+	if (ActivePortal == NULL || ActivePortal->queryDesc != query ||
+		!takes_our_bytes(pg_get_client_encoding()))
+		return false;
+	sender->style = (RowStyle){.layout = LAYOUT_COUNTED, .is_framed = true, .null = ""};
+	for (int i = 0; i < query->tupDesc->natts; i++)
+	{
+		int format = ActivePortal->formats ? ActivePortal->formats[i] : 0;
+
+		if (format != 0 && format != 1)
+			return false;
+		sender->style.marks = lappend_int(sender->style.marks, format);
+	}
+	return true;
+}
+
+/* A program is left to PostgreSQL, which knows how to report its failure. */
+static bool
+suits_copy(Sender *sender, QueryDesc *query)
+{
+	CompatCopyTo *copy = compat_copy_to(query);
+
+	if (copy == NULL || copy->is_program || copy->destination > COMPAT_COPY_TO_CLIENT ||
+		!takes_our_bytes(copy->options.binary ? pg_get_client_encoding() : copy->encoding))
+		return false;
+
+	const CopyFormatOptions *options = &copy->options;
+
+	sender->copy = copy;
+	sender->style = (RowStyle){.layout = options->binary	 ? LAYOUT_COUNTED
+										 : options->csv_mode ? LAYOUT_CSV
+															 : LAYOUT_TEXT,
+							   .is_framed = copy->destination == COMPAT_COPY_TO_CLIENT,
+							   .delimiter = *options->delim,
+							   .quote = (char) (options->csv_mode ? *options->quote : '\0'),
+							   .escape = (char) (options->csv_mode ? *options->escape : '\0'),
+							   .null = options->null_print};
+	for (int i = 0; i < query->tupDesc->natts; i++)
+		sender->style.marks =
+			lappend_int(sender->style.marks, options->binary || options->force_quote_flags[i]);
+	return true;
+}
+
+/* Finds a scan of ours, and stops at what could show that rows are computed ahead of their turn. */
+static bool
+has_effects(PlanState *node, bool *scans)
+{
+	const Plan *plan = node->plan;
+
+	*scans |= IsA(plan, CustomScan) && ((const CustomScan *) plan)->methods == &scan_methods;
+	return contain_volatile_functions((Node *) plan->targetlist) ||
+		   contain_volatile_functions((Node *) plan->qual) ||
+		   planstate_tree_walker(node, has_effects, scans);
+}
+
+static bool
+may_take_over(Sender *sender, QueryDesc *query)
+{
+	CommandDest destination = query->dest->mydest;
+	bool scans = false;
+
+	if (settings.vectorize != VECTORIZE_ON || query->operation != CMD_SELECT ||
+		query->plannedstmt->planTree->total_cost < LEAST_COST || query->already_executed ||
+		(destination != DestRemote && destination != DestRemoteExecute &&
+		 destination != DestCopyOut) ||
+		query->instrument_options != 0 || query->tupDesc->natts == 0 ||
+		query->plannedstmt->hasModifyingCTE ||
+		(query->estate->es_top_eflags & (EXEC_FLAG_REWIND | EXEC_FLAG_BACKWARD)) ||
+		has_effects(query->planstate, &scans) || !scans)
+		return false;
+	return destination == DestCopyOut ? suits_copy(sender, query) : suits_client(sender, query);
+}
+
+/* The output function of an extension's type, or of one inside a record, may not be safe there. */
+static bool
+workers_can_print(const PlanState *top, TupleDesc descriptor)
+{
+	if (!IsA(top, GatherState) || top->ps_ProjInfo != NULL)
+		return false;
+	for (int i = 0; i < descriptor->natts; i++)
+	{
+		Oid type = getBaseType(TupleDescAttr(descriptor, i)->atttypid);
+
+		if (type >= FirstGenbkiObjectId || get_typtype(type) == TYPTYPE_PSEUDO)
+			return false;
+	}
+	return true;
+}
+
+/* Returns the node that gives chunks. */
+static PlanState *
+add_printing(const QueryDesc *query, RowStyle *style)
+{
+	PlanState *top = query->planstate;
+	ListCell *cell;
+
+	foreach(cell, top->plan->targetlist)
+		if (!lfirst_node(TargetEntry, cell)->resjunk)
+			style->attributes = lappend_int(style->attributes, foreach_current_index(cell) + 1);
+	if (!workers_can_print(top, query->tupDesc))
+		return print_node_over(top, style);
+
+	/* A Gather sends the plan below it to its workers only when it is first asked for a row. */
+	outerPlanState(top) = print_node_over(outerPlanState(top), style);
+	((GatherState *) top)->funnel_slot = ExecInitExtraTupleSlot(
+		query->estate, ExecGetResultType(outerPlanState(top)), &TTSOpsMinimalTuple);
+	return top;
+}
+
+static void
+run_executor(QueryDesc *query, ScanDirection direction, uint64 count COMPAT_RUN_ONCE_PARAMETER)
+{
+	ExecutorRun_hook_type run = next_run_hook ? next_run_hook : standard_ExecutorRun;
+	EState *estate = query->estate;
+	PlanState *top = query->planstate;
+	JunkFilter *junk_filter = estate->es_junkFilter;
+	Sender sender = {.receiver = {receive_chunk, start_up, shut_down, NULL, query->dest->mydest},
+					 .original = query->dest,
+					 .estate = estate};
+	MemoryContext caller = MemoryContextSwitchTo(estate->es_query_cxt);
+
+	if (count == 0 && ScanDirectionIsForward(direction) && may_take_over(&sender, query))
+	{
+		query->planstate = add_printing(query, &sender.style);
+		query->dest = &sender.receiver;
+		estate->es_junkFilter = NULL;
+		elog(DEBUG1, "rows are printed on batches%s", query->planstate == top ? " by workers" : "");
+	}
+	MemoryContextSwitchTo(caller);
+	run(query, direction, count COMPAT_RUN_ONCE_ARGUMENT);
+	query->planstate = top;
+	query->dest = sender.original;
+	estate->es_junkFilter = junk_filter;
+}
+
+void
+send_init(void)
+{
+	RegisterCustomScanMethods(&print_node_methods);
+	next_run_hook = ExecutorRun_hook;
+	ExecutorRun_hook = run_executor;
+}

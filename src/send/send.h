@@ -1,0 +1,18 @@
+/*
+ * send.h
+ *		The way out for a query's rows.  The parts of this folder:
+ *
+ *		send.c		takes over the rows of a SELECT or a COPY TO, and writes them where they go
+ *		node.c		the plan node that makes chunks of printed rows, in the workers if there are any
+ *		printer.c	lays a batch out as the protocol or COPY would
+ *		values.c	spells a column as its type's output or send function would
+ *
+ * The bytes are PostgreSQL's own.  It still checks the privileges, opens the file, and sends what
+ * comes before and after the rows.
+ */
+#ifndef HIVE_SEND_H
+#define HIVE_SEND_H
+
+extern void send_init(void);
+
+#endif
