@@ -15,9 +15,7 @@
 #include "hiveql/session/names.h"
 #include "hiveql/session/source.h"
 #include "rethrow.h"
-
-/* Of concat(), which takes at most FUNC_MAX_ARGS. */
-#define FIELDS_A_CALL 40
+#include "vector/kernel.h"
 
 typedef enum Nature
 {
@@ -186,26 +184,30 @@ statement_run_text(Run *run, const char *script, size_t start, size_t end)
 	source_leave(&source);
 }
 
+/* With tabs between them, in calls that are short enough for a kernel. */
+static char *
+join_fields(List *fields)
+{
+	List *calls = NIL;
+
+	if (list_length(fields) == 1)
+		return linitial(fields);
+	for (int i = 0; i < list_length(fields); i += KERNEL_MAX_ARGS - 1)
+		calls = lappend(
+			calls, psprintf("pg_catalog.concat_ws(E'\\t', %s)",
+							run_join(list_truncate(list_copy_tail(fields, i), KERNEL_MAX_ARGS - 1))));
+	return join_fields(calls);
+}
+
 static char *
 line_sql(List *columns)
 {
-	StringInfo sql = makeStringInfo();
+	List *fields = NIL;
 	ListCell *cell;
 
-	appendStringInfoString(sql, "pg_catalog.concat(");
 	foreach(cell, columns)
-	{
-		int index = foreach_current_index(cell);
-
-		if (index > 0)
-			appendStringInfoString(sql,
-								   index % FIELDS_A_CALL != 0
-									   ? ", E'\\t', "
-									   : ") OPERATOR(pg_catalog.||) pg_catalog.concat(E'\\t', ");
-		appendStringInfo(sql, "COALESCE(%s, 'NULL')", expression_printed(lfirst(cell)));
-	}
-	appendStringInfoChar(sql, ')');
-	return sql->data;
+		fields = lappend(fields, psprintf("COALESCE(%s, 'NULL')", expression_printed(lfirst(cell))));
+	return fields ? join_fields(fields) : pstrdup("''");
 }
 
 static const char *
