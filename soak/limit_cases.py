@@ -394,6 +394,14 @@ HIVEQL = [
     ),
     Case("SELECTs", query(doubling_queries), 8, (14, 100), "SELECTs"),
     Case(
+        "memory to translate",
+        query(lambda n: "SELECT " + nest(900, "upper(", f"'{'x' * n}'", ")")),
+        20000,
+        (2000000,),
+        "to translate",
+        1200,
+    ),
+    Case(
         "columns of a query",
         query(lambda n: f"SELECT {each(n, '#')}"),
         1664,
@@ -427,7 +435,7 @@ HIVEQL = [
     Case("levels of macros", hiveql(lambda n: macros(n, "@(x) + 1")), 99, (102,), "macro"),
     Case("calls of macros", hiveql(lambda n: macros(n, "@(x) + @(x)")), 12, (14, 90), "macro", 300),
     Case("levels of variables", hiveql(variables), 39, (42,), "variable"),
-    Case("variables that double", hiveql(doubling_variables), 12, (38,), "variable", 800),
+    Case("variables that double", hiveql(doubling_variables), 12, (38,), "variable", 300),
     Case(
         "a name", hiveql(lambda n: f"CREATE TABLE {'t' * n} (a int)"), 63, (64, 10**6), "too long"
     ),
@@ -574,6 +582,12 @@ GROWTH = [
         query(lambda n: f"SELECT CASE {each(n, 'WHEN rand() = # THEN #', ' ')} END"),
         8000,
     ),
+    Case(
+        "growth of sums of sums",
+        query(lambda n: nest(n, "SELECT a + a a FROM (", "SELECT rand() a", ") q")),
+        120,
+    ),
+    Case("growth of WITH", query(lambda n: f"WITH {each(n, 'q# AS (SELECT 1)')} SELECT 1"), 40000),
     Case("growth of SET", hiveql(lambda n: each(n, "SET my.v#=1", ";")), 20000),
     Case(
         "growth of subqueries",

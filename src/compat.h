@@ -77,6 +77,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #if PG_VERSION_NUM >= 180000
 #include "commands/explain_format.h"
 #include "commands/explain_state.h"
+#define compat_group_keys(entry) ((entry)->groupexprs)
 #define compat_run_executor(query) ExecutorRun(query, ForwardScanDirection, 0)
 #define COMPAT_RUN_ONCE_PARAMETER
 #define COMPAT_RUN_ONCE_ARGUMENT
@@ -85,6 +86,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #else
 #define compat_inherit_disabled(path, input) ((void) 0)
 #define compat_collation_is_c lc_collate_is_c
+#define compat_group_keys(entry) NIL
 #define compat_run_executor(query) ExecutorRun(query, ForwardScanDirection, 0, true)
 #define COMPAT_RUN_ONCE_PARAMETER , bool once
 #define COMPAT_RUN_ONCE_ARGUMENT , once

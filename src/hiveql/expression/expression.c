@@ -5,9 +5,30 @@
 #include "hiveql/expression/internal.h"
 
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 
 /* Counts the parts met so far that mean something only at their own level of a query. */
 static uint64 level_bound_parts;
+
+/* Each level of an expression holds the SQL of those below it again. */
+#define MOST_MEGABYTES 1024
+
+Size
+expression_memory(void)
+{
+	return MemoryContextMemAllocated(CurrentMemoryContext, false);
+}
+
+void
+expression_check_memory(Size before, int location)
+{
+	if (expression_memory() > before + (Size) MOST_MEGABYTES * 1024 * 1024)
+		ereport(ERROR, errcode(ERRCODE_STATEMENT_TOO_COMPLEX),
+				errmsg("the query takes more than %d MB to translate", MOST_MEGABYTES),
+				errdetail("A part counts at each level above it, and at each place that names it."),
+				errhint("Keep long values, or a part of the query, in a table."),
+				session_errposition(location));
+}
 
 Expression *
 expression_make(const char *sql, HiveType *type, int location)
@@ -222,6 +243,7 @@ Expression *
 expression_translate(Scope *scope, const HqlExpr *node)
 {
 	uint64 bound_before = level_bound_parts;
+	Size memory_before = expression_memory();
 
 	CHECK_FOR_INTERRUPTS();
 	check_stack_depth();
@@ -231,6 +253,7 @@ expression_translate(Scope *scope, const HqlExpr *node)
 
 	*result = *(found ? found : translate_node(scope, node));
 	result->location = node->offset;
+	expression_check_memory(memory_before, node->offset);
 	if (found && (found->is_bound_to_level ||
 				  (node->kind != HQL_EXPR_COLUMN && node->kind != HQL_EXPR_FIELD)))
 		level_bound_parts++;

@@ -51,6 +51,10 @@ struct Scope
 /* The scope may be NULL, where there are no columns. */
 extern Expression *expression_translate(Scope *scope, const HqlExpr *node);
 
+/* The size of the current memory context, and an error if it has grown too far since it was that. */
+extern Size expression_memory(void);
+extern void expression_check_memory(Size before, int location);
+
 /* The arguments of a call, with each * expanded. */
 extern List *expression_arguments(Scope *scope, const HqlExpr *call);
 

@@ -152,7 +152,7 @@ print_select(const SqlBlock *block, StringInfo sql)
 	print_clause(sql, "ORDER BY", order_by, ", ");
 	if (block->has_limit)
 		appendStringInfo(sql, " LIMIT " INT64_FORMAT, block->limit);
-	if (block->skip > 0)
+	if (block->skip > 0 || block->is_fenced)
 		appendStringInfo(sql, " OFFSET " INT64_FORMAT, block->skip);
 }
 

@@ -43,6 +43,7 @@ typedef struct SqlBlock
 	bool has_limit;
 	int64 limit;
 	int64 skip;
+	bool is_fenced; /* the planner must not merge it into the query around it */
 
 	/* It has aggregates, windows or table functions, so WHERE doesn't filter the rows that it gives. */
 	bool changes_rows;

@@ -71,6 +71,13 @@ find_output(const Clause *clause, const HqlExpr *node)
 }
 
 static Expression *
+key_value(const Clause *clause, const GroupKey *key)
+{
+	clause->select->context.translation->weight += key->weight;
+	return clause_raise(clause, key->value);
+}
+
+static Expression *
 column_value(Clause *clause, InputColumn *column, int offset)
 {
 	Select *select = clause->select;
@@ -79,6 +86,7 @@ column_value(Clause *clause, InputColumn *column, int offset)
 		session_error(offset, ERRCODE_INVALID_COLUMN_REFERENCE,
 					  "%s needs \"%s\" to be a column of the result", clause->name, column->name);
 	select->column_uses++;
+	inlining_note_mention(select->context.translation, column);
 	if (clause->is_filter)
 		relation_note_filter(column);
 	if (sees_groups(clause))
@@ -242,6 +250,7 @@ intercept(Scope *scope, const HqlExpr *node)
 	Clause *clause = (Clause *) scope;
 	Output *output = clause->aliases >= ALIASES_FIRST ? find_output(clause, node) : NULL;
 
+	expression_check_memory(clause->select->context.translation->memory_before, node->offset);
 	if (output != NULL)
 		return output->value;
 	if (sees_groups(clause) && clause->aliases != ALIASES_ONLY && node->kind != HQL_EXPR_COLUMN &&
@@ -250,7 +259,7 @@ intercept(Scope *scope, const HqlExpr *node)
 		GroupKey *key = group_find(clause->select, (Term){.node = node});
 
 		if (key != NULL && !key->is_constant && key->term.column == NULL)
-			return located(clause_raise(clause, key->value), node->offset);
+			return located(key_value(clause, key), node->offset);
 	}
 	switch (node->kind)
 	{
@@ -302,7 +311,7 @@ clause_term(Clause *clause, Term term)
 						? group_find(clause->select, term)
 						: NULL;
 
-	return key ? clause_raise(clause, key->value) : clause_translate(clause, term.node);
+	return key ? key_value(clause, key) : clause_translate(clause, term.node);
 }
 
 static const char *

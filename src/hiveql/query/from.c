@@ -23,6 +23,8 @@ column_of_output(SqlBlock *block, const Output *output, const char *table)
 	*column = (InputColumn){.name = output->name,
 							.table = table,
 							.key_of = output->key_of,
+							.weight = output->weight,
+							.is_fenced = &block->is_fenced,
 							.value = block_add(block, output->value)};
 	return column;
 }
@@ -160,8 +162,14 @@ from_table_function(Clause *clause, SqlBlock *block, const HqlExpr *call, const 
 		session_error(call->offset, ERRCODE_WRONG_OBJECT_TYPE,
 					  "the table function %s takes neither DISTINCT nor OVER", call->name.text);
 
+	const Translation *translation = clause->select->context.translation;
+	int64 weight_before = translation->weight;
 	List *outputs =
 		(is_hives_own(call) ? call_in_list : call_in_from)(clause, block, call, is_outer);
+	ListCell *cell;
+
+	foreach(cell, outputs)
+		((Output *) lfirst(cell))->weight = translation->weight - weight_before + 1;
 
 	rename_outputs(outputs, names, call->name.text);
 	return outputs;
@@ -196,71 +204,12 @@ lateral_input(Select *select, const HqlFrom *from)
 	return input;
 }
 
-/* NULL for a table or a view. */
-static Rows *
-rows_of(Context context, const HqlFrom *from, const HqlNameList **names)
+Rows *
+from_rows(Context context, const HqlFrom *from, const HqlNameList **names)
 {
 	if (from->kind == HQL_FROM_SUBQUERY)
 		return query_rows(context, from->query);
 	return from->table.database.text ? NULL : query_cte(context, &from->table.name, names);
-}
-
-static bool
-is_among(const HqlFrom *item, const HqlFrom *from)
-{
-	check_stack_depth();
-	return from != NULL &&
-		   (from == item || is_among(item, from->left) || is_among(item, from->right));
-}
-
-typedef struct SharedAnswer
-{
-	const HqlFrom *from;
-	const char *table;
-} SharedAnswer;
-
-static const char *
-table_that_keeps(Context context, const HqlFrom *from)
-{
-	QuerySharing *sharing = context.translation->sharing;
-	const HqlNameList *names;
-	ListCell *cell;
-
-	if (sharing == NULL || !is_among(from, sharing->from))
-		return NULL;
-	foreach(cell, sharing->answers)
-		if (((SharedAnswer *) lfirst(cell))->from == from)
-			return ((SharedAnswer *) lfirst(cell))->table;
-
-	/* Apart, since its tables are not those that the branch reads. */
-	SharedAnswer *answer = palloc(sizeof(SharedAnswer));
-
-	context.translation = &(Translation){.use = QUERY_TO_RUN};
-	*answer =
-		(SharedAnswer){from, sharing->keep(sharing, query_sql(rows_of(context, from, &names)))};
-	sharing->answers = lappend(sharing->answers, answer);
-	return answer->table;
-}
-
-static Rows *
-kept_rows(Context context, const Rows *rows, const char *table, int offset)
-{
-	List *types = NIL;
-	ListCell *cell;
-	ListCell *original;
-
-	foreach(cell, query_values(rows))
-		types = lappend(types, ((Expression *) lfirst(cell))->type);
-
-	Rows *kept = query_of_text(context, psprintf("TABLE %s", table), types, offset);
-
-	forboth(cell, kept->outputs, original, rows->outputs)
-	{
-		((Output *) lfirst(cell))->name = ((Output *) lfirst(original))->name;
-		((Output *) lfirst(cell))->heading = ((Output *) lfirst(original))->heading;
-	}
-	kept->is_ordered = rows->is_ordered;
-	return kept;
 }
 
 Input *
@@ -274,16 +223,14 @@ from_translate(Select *select, const HqlFrom *from)
 	if (from->kind == HQL_FROM_LATERAL)
 		return lateral_input(select, from);
 
-	Rows *rows = rows_of(select->context, from, &names);
+	Rows *rows = from_rows(select->context, from, &names);
 
 	if (rows == NULL)
 		return relation_input(select, from);
 
 	const char *alias = from->alias.text ? from->alias.text : from->table.name.text;
-	const char *table = table_that_keeps(select->context, from);
 
-	if (table != NULL)
-		rows = kept_rows(select->context, rows, table, from->offset);
+	rows = shared_rows(select->context, from, rows);
 	if (from->sample != NULL)
 		session_error(from->sample->offset, ERRCODE_WRONG_OBJECT_TYPE,
 					  "TABLESAMPLE needs a table, and \"%s\" is a query", from->table.name.text);

@@ -4,6 +4,8 @@
  */
 #include "hiveql/query/state.h"
 
+#include "access/htup_details.h"
+
 /* GROUPING__ID is an int, with a bit for each. */
 #define MAX_SET_KEYS 31
 
@@ -51,12 +53,18 @@ add_key(Select *select, Term term)
 		return;
 	}
 
+	if (list_length(select->keys) >= MaxTupleAttributeNumber)
+		session_error(term.offset, ERRCODE_TOO_MANY_COLUMNS, "GROUP BY can have at most %d keys",
+					  MaxTupleAttributeNumber);
+
 	Clause clause = clause_make(select, "GROUP BY", STAGE_FROM);
+	int64 weight_before = select->context.translation->weight;
 	Expression *value = clause_term(&clause, term);
 	GroupKey *key = palloc(sizeof(GroupKey));
 
 	*key = (GroupKey){.term = term,
 					  .sql = key_sql(value),
+					  .weight = select->context.translation->weight - weight_before,
 					  .is_constant = value->is_constant,
 					  .is_unused = select->query->grouping == HQL_GROUP_SETS};
 	if (select->below != NULL)

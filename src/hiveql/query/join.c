@@ -191,7 +191,7 @@ either_key(HqlJoinKind kind, Expression *left, Expression *right)
 
 /* Returns the columns that stand for both sides'. */
 static List *
-translate_using(JoinItem *join, const HqlNameList *names)
+translate_using(Translation *translation, JoinItem *join, const HqlNameList *names)
 {
 	List *merged = NIL;
 
@@ -203,13 +203,18 @@ translate_using(JoinItem *join, const HqlNameList *names)
 		Expression *one = names_value(left);
 		Expression *other = names_value(right);
 		InputColumn *column = palloc(sizeof(InputColumn));
+		int64 weight_before = translation->weight;
 
+		inlining_note_mention(translation, left);
+		inlining_note_mention(translation, right);
 		add_key(join, one, other);
 		join->conditions = block_texts_add(join->conditions,
 										   expression_compare("=", one, other, name->offset)->sql);
 		if (join->kind == HQL_JOIN_LEFT_SEMI)
 			continue;
-		*column = (InputColumn){.name = name->text, .value = either_key(join->kind, one, other)};
+		*column = (InputColumn){.name = name->text,
+								.weight = translation->weight - weight_before,
+								.value = either_key(join->kind, one, other)};
 		left->needs_qualifier = right->needs_qualifier = true;
 		merged = lappend(merged, column);
 	}
@@ -275,7 +280,8 @@ translate_conditions(Select *select, JoinItem *join, const HqlFrom *from)
 	}
 	if (join->left_keys == NIL && is_filtered_by_where(select->query->from, from))
 		foreach(cell, names_conjuncts(select->query->where))
-			if (!has_chance(lfirst(cell)))
+			if ((sides_of(join->right->columns, lfirst(cell)) & SIDE_RIGHT) &&
+				!has_chance(lfirst(cell)))
 				translate_equality(join, &clause, lfirst(cell));
 	if (join->left_keys != NIL)
 		return;
@@ -323,7 +329,7 @@ join_translate(Select *select, const HqlFrom *from)
 	mark_side(join->left, SIDE_LEFT, from->offset);
 	mark_side(join->right, SIDE_RIGHT, from->offset);
 
-	List *merged = translate_using(join, &from->using);
+	List *merged = translate_using(select->context.translation, join, &from->using);
 
 	select->columns = list_concat(list_concat(merged, join->left->columns), join->right->columns);
 	translate_conditions(select, join, from);

@@ -135,8 +135,11 @@ names_report_missing(List *columns, const HqlExpr *node)
 static bool
 same_node(List *columns, const HqlExpr *one, const HqlExpr *other)
 {
-	return one == NULL || other == NULL ? one == other
-										: names_match(columns, names_term(columns, one), other);
+	if (one == NULL || other == NULL)
+		return one == other;
+	/* The names come first, which spares a search of the columns. */
+	return same_text(one->name.text, other->name.text) &&
+		   names_match(columns, names_term(columns, one), other);
 }
 
 Term
@@ -152,7 +155,8 @@ names_match(List *columns, Term term, const HqlExpr *node)
 
 	check_stack_depth();
 	if (term.column != NULL)
-		return names_find(columns, node) == term.column;
+		return same_text(term.column->name, node->name.text) &&
+			   names_find(columns, node) == term.column;
 	if (known == node)
 		return true;
 	if (known == NULL || known->kind != node->kind || known->op != node->op ||

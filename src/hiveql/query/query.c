@@ -9,10 +9,25 @@
 /* A CTE may name those after it, and is translated at each place that names it. */
 typedef struct WithScope
 {
-	const HqlCteList *ctes;
-	bool *is_open; /* by CTE: its own text is being translated */
+	HTAB *queries; /* NamedQuerys */
 	struct WithScope *parent;
 } WithScope;
+
+typedef struct NamedQuery
+{
+	const char *name;
+	const HqlCte *cte;
+	bool is_open; /* its own text is being translated */
+} NamedQuery;
+
+Translation *
+query_begin(QueryUse use)
+{
+	Translation *translation = palloc(sizeof(Translation));
+
+	*translation = (Translation){.use = use, .memory_before = expression_memory()};
+	return translation;
+}
 
 const char *
 query_alias(Context context, const char *name)
@@ -71,6 +86,7 @@ query_of_text(Context context, const char *sql, List *types, int offset)
 	Rows *rows = palloc0(sizeof(Rows));
 	ListCell *cell;
 
+	expression_check_memory(context.translation->memory_before, offset);
 	rows->block = block_create(query_alias(context, NULL),
 							   block_of_text(psprintf("(%s)", sql), alias, list_length(types)));
 	foreach(cell, types)
@@ -86,16 +102,16 @@ enter_with(WithScope *parent, const HqlCteList *ctes)
 {
 	WithScope *with = palloc(sizeof(WithScope));
 
-	*with = (WithScope){ctes, palloc0(ctes->count), parent};
+	*with = (WithScope){path_map(sizeof(NamedQuery)), parent};
 	for (int i = 0; i < ctes->count; i++)
 	{
 		const HqlName *name = &ctes->items[i]->name;
+		NamedQuery *named = path_map_enter(with->queries, name->text, sizeof(NamedQuery));
 
-		CHECK_FOR_INTERRUPTS();
-		for (int before = 0; before < i; before++)
-			if (strcmp(ctes->items[before]->name.text, name->text) == 0)
-				session_error(name->offset, ERRCODE_DUPLICATE_ALIAS, "WITH defines \"%s\" twice",
-							  name->text);
+		if (named->cte != NULL)
+			session_error(name->offset, ERRCODE_DUPLICATE_ALIAS, "WITH defines \"%s\" twice",
+						  name->text);
+		named->cte = ctes->items[i];
 	}
 	return with;
 }
@@ -106,25 +122,22 @@ query_cte(Context context, const HqlName *name, const HqlNameList **columns)
 	bool is_recursive = false;
 
 	for (WithScope *with = context.with; with != NULL; with = with->parent)
-		for (int i = 0; i < with->ctes->count; i++)
-		{
-			const HqlCte *cte = with->ctes->items[i];
+	{
+		NamedQuery *named = path_map_find(with->queries, name->text);
 
-			if (strcmp(cte->name.text, name->text) != 0)
-				continue;
-			is_recursive = with->is_open[i];
-			if (is_recursive)
-				continue;
-			context.with = with;
-			context.outer = NULL;
-			with->is_open[i] = true;
+		is_recursive |= named != NULL && named->is_open;
+		if (named == NULL || named->is_open)
+			continue;
+		context.with = with;
+		context.outer = NULL;
+		named->is_open = true;
 
-			Rows *rows = query_rows(context, cte->query);
+		Rows *rows = query_rows(context, named->cte->query);
 
-			with->is_open[i] = false;
-			*columns = &cte->columns;
-			return rows;
-		}
+		named->is_open = false;
+		*columns = &named->cte->columns;
+		return rows;
+	}
 	if (is_recursive && !OidIsValid(session_find_table(NULL, name->text)))
 		session_error(name->offset, ERRCODE_INVALID_RECURSION,
 					  "\"%s\" is defined by itself, and HiveQL has no recursive queries",
@@ -186,11 +199,15 @@ make_result(Rows *rows, bool is_fetch)
 static QueryResult
 translate_whole(const HqlQuery *query, QueryUse use, QuerySharing *sharing)
 {
-	Translation translation = {.use = use, .is_fetch = select_is_fetch(query), .sharing = sharing};
-	Rows *rows = query_rows((Context){.translation = &translation}, query);
+	Translation *translation = query_begin(use);
 
-	relation_check_filters(&translation);
-	return make_result(rows, translation.is_fetch);
+	translation->is_fetch = select_is_fetch(query);
+	translation->sharing = sharing;
+
+	Rows *rows = query_rows((Context){.translation = translation}, query);
+
+	relation_check_filters(translation);
+	return make_result(rows, translation->is_fetch);
 }
 
 QueryResult
@@ -202,10 +219,9 @@ query_translate(const HqlQuery *query, QueryUse use)
 QueryResult
 query_translate_into(const HqlQuery *query, List *types, QuerySharing *sharing)
 {
-	Translation translation = {.use = QUERY_TO_RUN};
-
 	if (query->kind != HQL_QUERY_VALUES || query->has_limit ||
 		query->rows.items[0]->args.count != list_length(types))
 		return translate_whole(query, QUERY_TO_RUN, sharing);
-	return make_result(sets_values((Context){.translation = &translation}, query, types), false);
+	return make_result(
+		sets_values((Context){.translation = query_begin(QUERY_TO_RUN)}, query, types), false);
 }

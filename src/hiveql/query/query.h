@@ -43,8 +43,11 @@ typedef struct QuerySharing
 {
 	const HqlFrom *from;
 
-	/* Asked once for each subquery: the name of a table that will hold its rows, or NULL. */
-	const char *(*keep)(struct QuerySharing *sharing, const char *sql);
+	/*
+	 * Asked once for each subquery: the name of a table that will hold its rows, or NULL.  It "may_prune"
+	 * if it gives a partition key on which it has no condition itself.
+	 */
+	const char *(*keep)(struct QuerySharing *sharing, const char *sql, bool may_prune);
 
 	List *answers; /* private */
 } QuerySharing;

@@ -21,11 +21,34 @@
 #define FILE_NAME (-1)
 #define BYTE_OFFSET (-2)
 
-static const char *declared_type(Relation relation, AttrNumber attribute);
+typedef struct ViewTypes
+{
+	Oid view;
+	List *types;
+} ViewTypes;
+
+static const char *declared_type(Translation *translation, Relation relation, AttrNumber attribute);
+
+/* Reading them takes as long for one column as for all. */
+static List *
+types_of_view(Translation *translation, Relation view)
+{
+	ListCell *cell;
+
+	foreach(cell, translation->viewed)
+		if (((ViewTypes *) lfirst(cell))->view == RelationGetRelid(view))
+			return ((ViewTypes *) lfirst(cell))->types;
+
+	ViewTypes *read = palloc(sizeof(ViewTypes));
+
+	*read = (ViewTypes){RelationGetRelid(view), session_view_types(view)};
+	translation->viewed = lcons(read, translation->viewed);
+	return read->types;
+}
 
 /* A view made in SQL has the Hive type of each column that it passes on unchanged. */
 static const char *
-type_passed_on(Relation view, AttrNumber attribute)
+type_passed_on(Translation *translation, Relation view, AttrNumber attribute)
 {
 	const TargetEntry *entry = get_tle_by_resno(get_view_query(view)->targetList, attribute);
 	const char *type = NULL;
@@ -41,13 +64,13 @@ type_passed_on(Relation view, AttrNumber attribute)
 	if (entry->resorigcol <= RelationGetNumberOfAttributes(origin) &&
 		TupleDescAttr(RelationGetDescr(origin), entry->resorigcol - 1)->atttypid ==
 			TupleDescAttr(RelationGetDescr(view), attribute - 1)->atttypid)
-		type = declared_type(origin, entry->resorigcol);
+		type = declared_type(translation, origin, entry->resorigcol);
 	relation_close(origin, NoLock);
 	return type;
 }
 
 static const char *
-declared_type(Relation relation, AttrNumber attribute)
+declared_type(Translation *translation, Relation relation, AttrNumber attribute)
 {
 	char kind = relation->rd_rel->relkind;
 
@@ -57,10 +80,10 @@ declared_type(Relation relation, AttrNumber attribute)
 	if (kind != RELKIND_VIEW)
 		return NULL;
 
-	List *types = session_view_types(relation);
+	List *types = types_of_view(translation, relation);
 
 	return attribute <= list_length(types) ? list_nth(types, attribute - 1)
-										   : type_passed_on(relation, attribute);
+										   : type_passed_on(translation, relation, attribute);
 }
 
 static const char *
@@ -90,7 +113,7 @@ relation_column_value(const InputColumn *column)
 	const FormData_pg_attribute *attribute = TupleDescAttr(use->descriptor, column->attribute - 1);
 	char *sql = psprintf("%s.%s", use->alias, quote_identifier(NameStr(attribute->attname)));
 	Relation relation = relation_open(use->relation, NoLock);
-	const char *declared = declared_type(relation, column->attribute);
+	const char *declared = declared_type(use->translation, relation, column->attribute);
 
 	relation_close(relation, NoLock);
 	use->attributes = bms_add_member(use->attributes, column->attribute);
@@ -110,7 +133,7 @@ print_table(const FromItem *item, StringInfo sql)
 	char *table = psprintf("%s %s", session_table_sql(use->relation), use->alias);
 	List *values = NIL;
 
-	if (use->virtuals == NIL && use->conditions == NIL && use->limit == NULL)
+	if (use->virtuals == NIL && use->conditions == NIL && use->limit == NULL && !use->is_fenced)
 	{
 		appendStringInfoString(sql, table);
 		return;
@@ -120,11 +143,11 @@ print_table(const FromItem *item, StringInfo sql)
 			values, quote_identifier(NameStr(TupleDescAttr(use->descriptor, number - 1)->attname)));
 
 	/* The WITH keeps the virtual columns at the scan (scan/markers.h), and lets conditions in. */
-	appendStringInfo(sql, "(%sSELECT %s FROM %s%s%s%s) %s",
+	appendStringInfo(sql, "(%sSELECT %s FROM %s%s%s%s%s) %s",
 					 use->virtuals ? "WITH unused AS (SELECT) " : "",
 					 block_join(list_concat(values, use->virtuals), ", "), table,
 					 use->conditions ? " WHERE " : "", block_join(use->conditions, " AND "),
-					 use->limit ? use->limit : "", use->alias);
+					 use->limit ? use->limit : "", use->is_fenced ? " OFFSET 0" : "", use->alias);
 }
 
 static InputColumn *
@@ -152,11 +175,12 @@ add_columns(Input *input, const InputColumn *common)
 {
 	TableUse *use = common->use;
 	const Table *table = use->table;
+	const int64 *weights = inlining_weigh_view(use->translation, use);
 
 	for (int i = 0; i < use->descriptor->natts; i++)
 		if (!TupleDescAttr(use->descriptor, i)->attisdropped &&
 			(table == NULL || table->columns[i].role != COLUMN_KEY))
-			add_column(input, common, (AttrNumber) (i + 1));
+			add_column(input, common, (AttrNumber) (i + 1))->weight = weights ? weights[i + 1] : 0;
 	if (table == NULL)
 		return;
 	for (int key = 0; key < table->key_count; key++)
@@ -183,6 +207,7 @@ relation_input(Select *select, const HqlFrom *from)
 	Input *input = palloc(sizeof(Input));
 
 	*use = (TableUse){.item.print = print_table,
+					  .translation = translation,
 					  .relation = oid,
 					  .alias = query_alias(select->context, alias),
 					  .offset = name->offset,
@@ -197,6 +222,7 @@ relation_input(Select *select, const HqlFrom *from)
 	add_columns(input, &(InputColumn){.table = alias,
 									  .database = name->database.text ? name->database.text
 																	  : session_database(),
+									  .is_fenced = &use->is_fenced,
 									  .use = use});
 	if (from->sample != NULL)
 		sample_apply(select, from->sample, use, input->columns);

@@ -191,8 +191,11 @@ translate_list(Select *select, const HqlSelectItem *table_function)
 	foreach(cell, select->outputs)
 	{
 		Output *output = lfirst(cell);
+		int64 weight_before = select->context.translation->weight;
 
 		output->value = clause_term(&list, output->term);
+		output->weight =
+			select->context.translation->weight - weight_before + (output->term.column == NULL);
 	}
 	*rows = (Rows){.block = select->block,
 				   .outputs = select->outputs,

@@ -80,7 +80,10 @@ name_outputs(const HqlQuery *query, Rows *rows, List *operands)
 									  is_wrapped ? "_u2" : "_u1", value);
 
 		foreach(operand, operands)
+		{
 			output->key_of = list_concat(output->key_of, output_at(operand, column)->key_of);
+			output->weight = Max(output->weight, output_at(operand, column)->weight);
+		}
 		lfirst(cell) = output;
 	}
 }

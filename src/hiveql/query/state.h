@@ -19,11 +19,13 @@
 #include "hiveql/query/block.h"
 #include "hiveql/query/query.h"
 #include "hiveql/session/session.h"
+#include "storage/path.h"
 
 /* One mention of a table or a view. */
 typedef struct TableUse
 {
 	FromItem item;
+	struct Translation *translation;
 	Oid relation;
 	const char *alias;
 	int offset;
@@ -36,6 +38,7 @@ typedef struct TableUse
 	List *virtuals;		   /* items for its select list */
 	List *conditions;
 	const char *limit;
+	bool is_fenced; /* see inlining.c */
 } TableUse;
 
 /* Of the whole query. */
@@ -45,8 +48,12 @@ typedef struct Translation
 	bool is_fetch; /* see select_is_fetch */
 	int aliases;   /* made so far */
 	int queries;
-	List *tables; /* TableUses, in the order of translation */
-	List *tiny;	  /* OIDs of relations that were measured */
+	int queries_in_views;
+	int64 weight;		/* of all mentions of columns so far; see inlining.c */
+	Size memory_before; /* see expression_memory */
+	List *viewed;		/* the Hive types of views' columns, once they are read */
+	List *tables;		/* TableUses, in the order of translation */
+	List *tiny;			/* OIDs of relations that were measured */
 	List *big;
 	QuerySharing *sharing; /* or NULL */
 } Translation;
@@ -75,6 +82,11 @@ typedef struct InputColumn
 	int side;			  /* of the join in hand */
 	List *key_of;		  /* the TableUses whose partition key it passes on */
 
+	/* See inlining.c. */
+	int64 weight;
+	int64 copied;
+	bool *is_fenced; /* of the block or the view that computes it; or NULL */
+
 	/* It has one of these; see names_value. */
 	Expression *value;
 	SqlBlock *level; /* with "inner" */
@@ -98,6 +110,7 @@ typedef struct Output
 	Term term;		   /* zeroes if it is not from a select list */
 	Expression *value; /* in the terms of its Rows' block */
 	List *key_of;
+	int64 weight; /* see inlining.c */
 } Output;
 
 /* A query, translated.  Its block gets the values of the outputs only when it is used. */
@@ -132,6 +145,7 @@ typedef struct GroupKey
 	Term term;
 	const char *sql;
 	Expression *value;
+	int64 weight; /* see inlining.c */
 	bool is_constant;
 	bool is_unused; /* by any grouping set */
 } GroupKey;
@@ -158,6 +172,8 @@ typedef struct Select
 	int column_uses;
 	List *ties;
 	int tied_references;
+
+	HTAB *named_windows; /* once one is named */
 
 	/* The keys of the last window, and its OVER without a frame. */
 	List *window_keys;
@@ -195,6 +211,7 @@ struct Clause
 };
 
 /* query.c */
+extern Translation *query_begin(QueryUse use);
 extern Rows *query_rows(Context context, const HqlQuery *query);
 extern Rows *query_cte(Context context, const HqlName *name, const HqlNameList **columns);
 extern const char *query_alias(Context context, const char *name); /* for SQL, and unique */
@@ -266,6 +283,9 @@ extern FunctionCall clause_call(const HqlExpr *node);
 /* from.c, join.c, relation.c */
 extern Input *from_translate(Select *select, const HqlFrom *from);
 
+/* The query that an item stands for, and any names that WITH gives.  NULL for a table or a view. */
+extern Rows *from_rows(Context context, const HqlFrom *from, const HqlNameList **names);
+
 /* Joins an item to another or to NULL, whose columns it may use. */
 extern void from_attach(FromItem **from, FromItem *item, bool is_outer, const char *condition);
 
@@ -281,6 +301,15 @@ extern Input *relation_input(Select *select, const HqlFrom *from);
 extern Expression *relation_column_value(const InputColumn *column);
 extern void relation_note_filter(const InputColumn *column);
 extern void relation_check_filters(const Translation *translation);
+
+/* shared.c: a subquery's rows as a multi-insert keeps them, or else as they are. */
+extern Rows *shared_rows(Context context, const HqlFrom *from, Rows *rows);
+
+/* inlining.c */
+extern void inlining_note_mention(Translation *translation, InputColumn *column);
+
+/* The weights of a view's columns, by attribute number.  NULL for any other relation. */
+extern const int64 *inlining_weigh_view(Translation *translation, const TableUse *use);
 
 /* sample.c: TABLESAMPLE. */
 extern void sample_apply(Select *select, const HqlSample *sample, TableUse *use, List *columns);

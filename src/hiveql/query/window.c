@@ -11,61 +11,84 @@ typedef struct Window
 	List *order_by;		/* SortKeys */
 } Window;
 
-static const HqlWindow *
-find_named(const HqlQuery *query, const HqlName *name)
+/* One of the WINDOW clause. */
+typedef struct NamedWindow
 {
-	const HqlWindow *found = NULL;
+	const char *name;
+	HqlWindow window;
+	const HqlWindow *twin; /* a second of that name */
+	bool is_inheriting;
+} NamedWindow;
 
-	for (int i = 0; i < query->windows.count; i++)
+static NamedWindow *
+find_named(Select *select, const HqlName *name)
+{
+	const HqlWindowList *windows = &select->query->windows;
+
+	if (select->named_windows == NULL)
 	{
-		const HqlWindow *window = query->windows.items[i];
+		select->named_windows = path_map(sizeof(NamedWindow));
+		for (int i = 0; i < windows->count; i++)
+		{
+			const HqlWindow *window = windows->items[i];
+			NamedWindow *named =
+				path_map_enter(select->named_windows, window->name.text, sizeof(NamedWindow));
 
-		if (strcmp(window->name.text, name->text) != 0)
-			continue;
-		if (found != NULL)
-			session_error(window->name.offset, ERRCODE_WINDOWING_ERROR,
-						  "window \"%s\" is defined twice", name->text);
-		found = window;
+			if (named->window.name.text == NULL)
+				named->window = *window;
+			else if (named->twin == NULL)
+				named->twin = window;
+		}
 	}
+
+	NamedWindow *found = path_map_find(select->named_windows, name->text);
+
 	if (found == NULL)
 		session_error(name->offset, ERRCODE_UNDEFINED_OBJECT, "there is no window \"%s\"",
 					  name->text);
+	if (found->twin != NULL)
+		session_error(found->twin->name.offset, ERRCODE_WINDOWING_ERROR,
+					  "window \"%s\" is defined twice", name->text);
 	return found;
 }
 
 /* Each part that a window leaves out comes from the one that it names. */
-static HqlWindow
-inherit(const HqlQuery *query, HqlWindow window)
+static void
+inherit(Select *select, HqlWindow *window)
 {
-	for (int steps = 0; window.base.text != NULL; steps++)
-	{
-		const HqlWindow *base = find_named(query, &window.base);
+	if (window->base.text == NULL)
+		return;
 
-		CHECK_FOR_INTERRUPTS();
-		if (steps > query->windows.count)
-			session_error(window.base.offset, ERRCODE_WINDOWING_ERROR,
-						  "window \"%s\" is defined by itself", window.base.text);
-		if (window.partition_by.count == 0)
-			window.partition_by = base->partition_by;
-		if (window.order_by.count == 0)
-			window.order_by = base->order_by;
-		if (window.frame == HQL_FRAME_NONE)
-		{
-			window.frame = base->frame;
-			window.start = base->start;
-			window.end = base->end;
-		}
-		window.base = base->base;
+	NamedWindow *named = find_named(select, &window->base);
+	const HqlWindow *base = &named->window;
+
+	check_stack_depth();
+	if (named->is_inheriting)
+		session_error(window->base.offset, ERRCODE_WINDOWING_ERROR,
+					  "window \"%s\" is defined by itself", window->base.text);
+	named->is_inheriting = true;
+	inherit(select, &named->window);
+	named->is_inheriting = false;
+	if (window->partition_by.count == 0)
+		window->partition_by = base->partition_by;
+	if (window->order_by.count == 0)
+		window->order_by = base->order_by;
+	if (window->frame == HQL_FRAME_NONE)
+	{
+		window->frame = base->frame;
+		window->start = base->start;
+		window->end = base->end;
 	}
-	return window;
+	window->base = (HqlName){0};
 }
 
 static Window
 translate_keys(const Clause *around, const HqlWindow *over)
 {
 	Clause clause = *around;
-	Window window = {.written = inherit(clause.select->query, *over)};
+	Window window = {.written = *over};
 
+	inherit(clause.select, &window.written);
 	clause.name = "a window's keys";
 	if (clause.aliases == ALIASES_NONE)
 		clause.aliases = ALIASES_LAST;

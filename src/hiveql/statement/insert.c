@@ -366,7 +366,7 @@ void
 statement_insert(Run *run, const HqlStatement *statement)
 {
 	bool holds = statement->inserts.count > 1 && run_acts(run);
-	QuerySharing *sharing = sharing_begin(holds ? statement->from : NULL);
+	QuerySharing *sharing = sharing_begin(holds ? statement->from : NULL, statement->inserts);
 	List *branches = NIL;
 	const char *heading = NULL;
 

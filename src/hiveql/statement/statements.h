@@ -159,7 +159,7 @@ extern void insert_rows(Run *run, const char *table, List *values, const char *f
 extern char *insert_csv_field(const char *sql);
 
 /* The second runs the subqueries that the branches must share, once they are translated. */
-extern QuerySharing *sharing_begin(const HqlFrom *from);
+extern QuerySharing *sharing_begin(const HqlFrom *from, HqlInsertList inserts);
 extern void sharing_fill(Run *run, const QuerySharing *sharing);
 extern void sharing_end(Run *run, const QuerySharing *sharing);
 

@@ -4,6 +4,9 @@
 #include "hiveql/syntax/variables.h"
 #include "hiveql/syntax/parser.h"
 
+/* In all passes, besides one for each byte of the text. */
+#define MOST_REFERENCES 100000
+
 /* Its offsets hold once all earlier ones are made.  They are linked from the last to the first. */
 typedef struct HqlReplacement
 {
@@ -20,7 +23,8 @@ typedef struct Substitution
 	HqlLookup lookup;
 	void *context;
 	HqlSubstituted *result;
-	size_t work; /* bytes of all passes so far, and a charge for each replacement */
+	size_t work;	/* bytes of all passes so far */
+	size_t allowed; /* how many more references may be looked up */
 } Substitution;
 
 /* The length of the ${name} that is here, or 0. */
@@ -59,16 +63,18 @@ find_replacements(Substitution *s)
 		const char *value;
 		size_t inserted;
 
-		if (removed == 0 ||
-			!(value = s->lookup(hql_copy(&s->parser, at + 2, removed - 3), s->context)))
+		if (removed == 0)
+			continue;
+		if (s->allowed-- == 0)
+			too_long(s, offset);
+		if (!(value = s->lookup(hql_copy(&s->parser, at + 2, removed - 3), s->context)))
 			continue;
 		inserted = strlen(value);
 		length += inserted - removed;
-		s->work += sizeof(HqlReplacement);
 		if (length > HQL_MAX_STATEMENT_SIZE || s->work > (size_t) HQL_MAX_STATEMENT_SIZE * 4)
 			too_long(s, offset);
 		result->replacements = HQL_NEW(&s->parser, HqlReplacement, offset, removed, (int) inserted,
-									   hql_copy(&s->parser, value, inserted), result->replacements);
+									   value, result->replacements);
 	}
 	return length;
 }
@@ -121,7 +127,12 @@ bool
 hql_substitute(const char *text, size_t length, HqlLookup lookup, void *context,
 			   HqlAllocate allocate, HqlSubstituted *result, HqlError *error)
 {
-	Substitution s = {{.allocate = allocate, .error = error}, lookup, context, result, 0};
+	Substitution s = {{.allocate = allocate, .error = error},
+					  lookup,
+					  context,
+					  result,
+					  0,
+					  MOST_REFERENCES + length};
 
 	*result = (HqlSubstituted){text, length, NULL};
 	if (setjmp(s.parser.failure) != 0)

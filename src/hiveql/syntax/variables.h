@@ -9,7 +9,7 @@
 
 #define HQL_MAX_SUBSTITUTION_DEPTH 40
 
-/* Gets all that is between the braces, such as "hivevar:day".  NULL if that has no value. */
+/* Gets all that is between the braces, such as "hivevar:day".  Returns a value that lasts, or NULL. */
 typedef const char *(*HqlLookup)(const char *name, void *context);
 
 typedef struct HqlSubstituted
