@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Literal
 
 import polars as pl
 import polars.selectors as cs
@@ -125,12 +126,52 @@ class Upkeep:
 
 
 @dataclass(frozen=True)
+class Export:
+    """Writing a query's rows with tabs between their fields, perhaps into a column's partitions."""
+
+    query: Query
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Way:
+    """How a client asks for something of the table t. Only "sql" is timed.
+
+    In the texts, {file} is the file of t, {directory} a place for output, and {target} the
+    definition of a table "target" there.
+    """
+
+    sql: str
+    # What comes once, before each run, and after each run to give its answer.
+    setup: str = ""
+    reset: str = ""
+    check: str = ""
+    # A session that is kept, a new one each time, or a program whose output goes to a file.
+    client: Literal["session", "new session", "psql", "hiveql"] = "session"
+    # Whether t is an ordinary table with the same rows.
+    on_heap: bool = False
+
+
+@dataclass(frozen=True)
+class Use:
+    """Some work through one interface."""
+
+    way: Way
+    # The same work for the peers. After an Export the files are the answer, for every engine.
+    like: Query | Export | None
+    baseline: Way | None = None
+    # Whether the files are dropped from the page cache before each run.
+    cold: bool = False
+    clients: int = 1
+
+
+@dataclass(frozen=True)
 class Case:
     name: str
     title: str
     goal: Goal | None
     dataset: Dataset
-    task: Query | Twins | Attach | Rewrite | Load | CopyFrom | Upkeep
+    task: Query | Twins | Attach | Rewrite | Load | CopyFrom | Upkeep | Use
     # Executions in each run, for a query that is too quick to time once.
     repeat: int = 1
     # False where file_fdw cannot answer, or would take ten seconds or more at the default size.

@@ -6,6 +6,7 @@ import cases_aggregate
 import cases_formats
 import cases_h2o
 import cases_hiveql
+import cases_interfaces
 import cases_join
 import cases_scale
 import cases_scan
@@ -30,6 +31,7 @@ SUITES = {
     "formats": Suite(cases_formats.CASES, runs=3),
     "write": Suite(cases_write.CASES, runs=3),
     "scale": Suite(cases_scale.CASES, runs=3),
+    "interfaces": Suite(cases_interfaces.CASES, runs=3),
     "hiveql": Suite(cases_hiveql.CASES, runs=5),
 }
 CASES = [case for suite in SUITES.values() for case in suite.cases]

@@ -4,6 +4,7 @@ import re
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 type Rows = list[tuple[object, ...]]
@@ -34,6 +35,14 @@ def timed[T](action: Callable[[], T]) -> tuple[float, T]:
     start = time.perf_counter()
     result = action()
     return time.perf_counter() - start, result
+
+
+def together[T](actions: list[Callable[[], T]]) -> T:
+    """Runs them all at once, and returns the result of the last."""
+    if len(actions) == 1:
+        return actions[0]()
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return [job.result() for job in [pool.submit(action) for action in actions]][-1]
 
 
 def resident_peak(pid: int) -> int:

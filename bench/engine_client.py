@@ -8,16 +8,16 @@ from engine import Engine, Rows, timed
 from engine_postgres import new_schema, server_version
 
 
+def environment(schema: str) -> dict[str, str]:
+    return {**os.environ, "PGOPTIONS": f"-c search_path={schema}", "HIVERC": os.devnull}
+
+
 class Client(Engine):
     COMMAND: tuple[str, ...]
 
     def __init__(self, definitions: str, query: str, bytes_read: int) -> None:
         schema = new_schema(f"CREATE EXTENSION IF NOT EXISTS hive_fdw; {definitions}")
-        self._environment = {
-            **os.environ,
-            "PGOPTIONS": f"-c search_path={schema}",
-            "HIVERC": os.devnull,
-        }
+        self._environment = environment(schema)
         self._query = query
         self._bytes_read = bytes_read
         self.version = server_version()

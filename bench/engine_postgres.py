@@ -167,8 +167,11 @@ class FileFdw(Session):
         CREATE SERVER IF NOT EXISTS files FOREIGN DATA WRAPPER file_fdw"""
 
     def __init__(self, layout: Layout, data: Path, sql: str) -> None:
-        table = _definition("t", "files", layout, self._source(layout, data))
-        super().__init__(f"{self.SETUP}; {table}", sql)
+        super().__init__(self.definition(layout, data), sql)
+
+    @classmethod
+    def definition(cls, layout: Layout, data: Path) -> str:
+        return f"{cls.SETUP}; {_definition('t', 'files', layout, cls._source(layout, data))}"
 
     @staticmethod
     def _source(layout: Layout, data: Path) -> dict[str, object]:

@@ -5,7 +5,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from case import Attach, Case, CopyFrom, Goal, Load, Query, Rewrite, Twins, Upkeep
+import uses
+from case import Attach, Case, CopyFrom, Goal, Load, Query, Rewrite, Twins, Upkeep, Use
 from engine import Engine, Rows, literal
 from engine_client import Hiveql, Psql
 from engine_peer import Peer
@@ -33,6 +34,8 @@ def applies(name: str, case: Case) -> bool:
     match name, case.task:
         case "hive_fdw", _:
             return True
+        case _, Use() as use:
+            return uses.applies(name, case, use)
         case "duckdb", Query() | Rewrite():
             return case.peers and layout.codec in (None, "gzip", "zstd")
         case "polars", Query(polars=None):
@@ -57,7 +60,7 @@ def expected(case: Case, data: Path) -> dict[str, Rows]:
     """The answer that is known beforehand, if one is, and where it comes from."""
     layout = case.dataset.layout
     match case.task:
-        case Query() | Twins():
+        case Query() | Twins() | Use():
             return {}
         case Upkeep():
             return {"the case": [(True,)]}
@@ -94,6 +97,8 @@ def start(name: str, case: Case, data: Path) -> Iterator[Engine]:
             yield _load(name, case, data, move=move)
         case CopyFrom():
             yield _copy_from(name, case, data)
+        case Use():
+            yield from uses.start(name, case, case.task, data)
         case Upkeep():
             dataset = case.baseline if name == "baseline" and case.baseline else case.dataset
             yield Keeper(dataset.layout, data, case.task)

@@ -1,10 +1,11 @@
 """DuckDB's process."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
 
-from engine import literal, timed
+from engine import Rows, literal, timed, together
 from engine_peer import Run, serve
 from layout import PARTITION_TYPE, Layout
 
@@ -29,13 +30,18 @@ def _source(layout: Layout, data: Path) -> str:
         {partitions})"""
 
 
-def prepare(tables: dict[str, Layout], data: Path, sql: str) -> Run:
+def prepare(tables: dict[str, Layout], data: Path, sql: str, clients: int = 1) -> Run:
     connection = duckdb.connect()
     # The bar would be drawn on the pipe that carries the results.
     connection.execute("SET enable_progress_bar = false")
     for name, layout in tables.items():
         connection.execute(f"CREATE VIEW {name} AS {_source(layout, data)}")
-    return lambda: timed(lambda: connection.execute(sql).fetchall())
+
+    def ask(session: duckdb.DuckDBPyConnection) -> Callable[[], Rows]:
+        return lambda: session.execute(sql).fetchall()
+
+    actions = [ask(connection), *(ask(connection.cursor()) for _ in range(clients - 1))]
+    return lambda: timed(lambda: together(actions))
 
 
 if __name__ == "__main__":

@@ -8,9 +8,9 @@ from typing import Literal
 import polars as pl
 
 import frames
-from case import GZIP_EXCESS, Query, Rewrite
+from case import GZIP_EXCESS, Export, Query, Rewrite, Use
 from cases import CASES_BY_NAME
-from engine import Rows, timed
+from engine import Rows, timed, together
 from engine_peer import Run, serve
 
 type Mode = Literal["in-memory", "streaming"]
@@ -47,21 +47,42 @@ def _rewrite(table: pl.LazyFrame, task: Rewrite, directory: Path) -> Run:
     return lambda: timed(write)
 
 
+def _export(table: pl.LazyFrame, task: Export, directory: Path) -> Run:
+    def write() -> Rows:
+        assert task.query.polars
+        task.query.polars(table).sink_csv(
+            pl.PartitionBy(directory, key=task.key, include_key=False)
+            if task.key
+            else directory / "rows",
+            separator="\t",
+            include_header=False,
+            maintain_order=False,
+        )
+        return []
+
+    return lambda: timed(write)
+
+
 def prepare(case_name: str, data: Path, mode: Mode, output: Path | None = None) -> Run:
     case = CASES_BY_NAME[case_name]
     layout = case.dataset.layout
     source = layout.pattern(data)
-    if isinstance(case.task, Rewrite):
+    task = case.task.like if isinstance(case.task, Use) else case.task
+    clients = case.task.clients if isinstance(case.task, Use) else 1
+    if isinstance(task, Rewrite):
         assert output
-        return _rewrite(frames.scan(layout, source), case.task, output)
+        return _rewrite(frames.scan(layout, source), task, output)
+    if isinstance(task, Export):
+        assert output
+        return _export(frames.scan(layout, source), task, output)
 
     def collect() -> pl.DataFrame:
-        assert isinstance(case.task, Query) and case.task.polars
+        assert isinstance(task, Query) and task.polars
         tables = [frames.scan(each, each.pattern(data)) for each in case.tables().values()]
-        return case.task.polars(*tables).collect(engine=mode)
+        return task.polars(*tables).collect(engine=mode)
 
     def run() -> tuple[float, Rows]:
-        seconds, frame = timed(collect)
+        seconds, frame = timed(lambda: together([collect] * clients))
         return seconds, frame.rows()
 
     return run
