@@ -15,6 +15,8 @@
 #include "hiveql/session/state.h"
 #include "hiveql/transform/transform.h"
 #include "infer/infer.h"
+#include "join/node.h"
+#include "join/plan.h"
 #include "metastore/import.h"
 #include "scan/analyze.h"
 #include "scan/node.h"
@@ -84,7 +86,9 @@ _PG_init(void)
 	RegisterCustomScanMethods(&scan_methods);
 	RegisterCustomScanMethods(&stage_aggregate_methods);
 	RegisterCustomScanMethods(&stage_exchange_methods);
+	RegisterCustomScanMethods(&join_methods);
 	statistics_install_hook();
+	join_install_planner_hook();
 	aggregate_install_planner_hook();
 	aggregate_install_jit_hook();
 	commit_init();

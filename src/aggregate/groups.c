@@ -13,7 +13,8 @@
 
 #define NUMBER_BITS 24
 #define NUMBER_MASK ((UINT32_C(1) << NUMBER_BITS) - 1)
-#define MAX_GROUPS (NUMBER_MASK - 2 * BATCH_ROWS)
+
+StaticAssertDecl(GROUPS_MOST + BATCH_ROWS < NUMBER_MASK, "a slot must hold any group's number");
 
 /*
  * A displaced key costs a mispredicted branch each time it is sought.  So the table is kept very
@@ -132,7 +133,7 @@ groups_exceed(const Groups *groups, size_t limit)
 				   (slots > SPARSE_SLOTS ? slots * sizeof(uint32) : 0) +
 				   MemoryContextMemAllocated(groups->values, false);
 
-	return groups->count > 1 && (bytes > limit || groups->count > MAX_GROUPS);
+	return groups->count > 1 && (bytes > limit || groups->count > GROUPS_MOST);
 }
 
 /* Gives one key more words, which start at "offset" in each group. */

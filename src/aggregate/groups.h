@@ -11,6 +11,9 @@
 
 #include "aggregate/keys.h"
 
+/* A table can hold this many, and a batch more. */
+#define GROUPS_MOST ((1 << 24) - 1 - 2 * BATCH_ROWS)
+
 typedef struct Groups
 {
 	Key *keys;

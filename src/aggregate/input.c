@@ -9,7 +9,6 @@
 #include "utils/memutils.h"
 
 #include "aggregate/generator.h"
-#include "aggregate/join.h"
 #include "aggregate/stage.h"
 #include "scan/node.h"
 #include "vector/pace.h"
@@ -26,18 +25,14 @@ typedef struct Projection
 	VectorExpr *filter; /* may be NULL */
 	VectorExpr **outputs;
 	const Column **computed;
-	Bitmapset *repeated; /* the outputs that a generator or a joiner may give many times */
+	Bitmapset *repeated; /* the outputs that a generator or a stage may give many times */
 	int output_count;
 	RowList live;
 
 	/* The batches below come from one of these. */
 	Batch *(*fetch)(PlanState *node);
 	Generator *generator;
-	Joiner *joiner;
 	Input *child;
-
-	InputTree *tree;
-	Input *rows; /* the node's own, once it has taken over from the joiner */
 
 	Batch *whole;
 	Selection waiting; /* its rows that are not given yet */
@@ -78,11 +73,6 @@ input_next(Input *input)
 	/* What ExecProcNode would do for the node. */
 	if (node->chgParam != NULL)
 		ExecReScan(node);
-
-	Input *chosen = input->choose ? input->choose(input) : input;
-
-	if (chosen != input)
-		return chosen->next(chosen);
 	if (node->instrument != NULL)
 		InstrStartNode(node->instrument);
 
@@ -126,7 +116,6 @@ next_filtered(Projection *projection)
 	{
 		below = projection->fetch		? projection->fetch(node)
 				: projection->generator ? generator_next(projection->generator, projection->child)
-				: projection->joiner	? join_next(projection->joiner, projection->child)
 										: input_next(projection->child);
 		if (below == NULL)
 			return NULL;
@@ -135,10 +124,7 @@ next_filtered(Projection *projection)
 			int before = below->live.count;
 
 			below->live = vector_select(projection->filter, below, below->live, projection->live);
-			if (projection->joiner != NULL)
-				InstrCountFiltered2(node, before - below->live.count);
-			else
-				InstrCountFiltered1(node, before - below->live.count);
+			InstrCountFiltered1(node, before - below->live.count);
 		}
 	} while (below->live.count == 0);
 	return below;
@@ -148,7 +134,7 @@ next_filtered(Projection *projection)
 static Batch *
 next_part(Projection *projection)
 {
-	if (projection->fetch == NULL && projection->generator == NULL && projection->joiner == NULL)
+	if (projection->fetch == NULL && projection->generator == NULL)
 		return next_filtered(projection);
 	if (projection->waiting.count == 0)
 	{
@@ -193,8 +179,6 @@ rewind_projection(Input *input)
 	projection->context->generation++;
 	if (projection->generator != NULL)
 		generator_rewind(projection->generator);
-	if (projection->joiner != NULL)
-		join_rewind(projection->joiner);
 }
 
 static List *
@@ -203,8 +187,6 @@ projection_fallbacks(Input *input, List *ancestors, ExplainState *explain)
 	Projection *projection = (Projection *) input;
 	List *fallbacks = projection->context->fallbacks;
 
-	if (projection->joiner != NULL)
-		return join_fallbacks(projection->joiner, ancestors, explain);
 	if (projection->generator != NULL)
 		fallbacks = generator_as_planned(projection->generator, fallbacks);
 	return vector_deparse(projection->context, fallbacks, ancestors, explain);
@@ -240,6 +222,8 @@ open_own(PlanState *node, VectorContext *context, Batch *(*fetch)(PlanState *) )
 
 	projection->fetch = fetch;
 	projection->part.narrows = fetch == scan_next_batch;
+	if (stage_is(node) && ((Stage *) node)->repeats_values)
+		projection->repeated = bms_add_range(NULL, 1, projection->output_count);
 	return &projection->input;
 }
 
@@ -370,50 +354,6 @@ open_gathering(PlanState *node)
 	return &gathering->input;
 }
 
-static Input *
-adopt(InputTree *tree, PlanState *node, Input *input)
-{
-	input->node = node;
-	tree->inputs = lappend(tree->inputs, input);
-	tree->has_row_source |= input->next == next_gathered;
-	tree->has_batch_source |= input->next != next_gathered;
-	return input;
-}
-
-static Input *
-choose_join(Input *input)
-{
-	Projection *projection = (Projection *) input;
-	MemoryContext caller = MemoryContextSwitchTo(input->node->state->es_query_cxt);
-
-	if (projection->rows == NULL && !join_prepare(projection->joiner))
-		projection->rows = adopt(projection->tree, input->node, open_gathering(input->node));
-	MemoryContextSwitchTo(caller);
-	return projection->rows ? projection->rows : input;
-}
-
-static Input *
-open_join(InputTree *tree, PlanState *node)
-{
-	bool had_row_source = tree->has_row_source;
-	Input *inner = input_open(tree, outerPlanState(innerPlanState(node)));
-	VectorContext *context;
-	List *conditions;
-	List *target_list;
-	Joiner *joiner = join_create(node, inner, &context, &conditions, &target_list);
-	Projection *projection = make_projection(context, conditions, target_list);
-
-	/* How the small side comes is of no account. */
-	tree->has_row_source = had_row_source;
-	projection->input.choose = choose_join;
-	projection->input.fallbacks = projection_fallbacks;
-	projection->tree = tree;
-	projection->joiner = joiner;
-	projection->child = input_open(tree, outerPlanState(node));
-	projection->repeated = bms_add_range(NULL, 1, list_length(target_list));
-	return &projection->input;
-}
-
 static bool
 is_scan(PlanState *node)
 {
@@ -439,7 +379,7 @@ gives_batches(PlanState *node)
 				return true;
 		return false;
 	}
-	return (IsA(node, ResultState) || IsA(node, SubqueryScanState) || join_is_possible(node) ||
+	return (IsA(node, ResultState) || IsA(node, SubqueryScanState) ||
 			generator_recognize(node, &(GeneratorPlan){0})) &&
 		   only_child(node) != NULL && gives_batches(only_child(node));
 }
@@ -457,11 +397,13 @@ input_open(InputTree *tree, PlanState *node)
 		input = open_own(node, ((Stage *) node)->vectors, stage_next_batch);
 	else if (IsA(node, AppendState))
 		input = open_concatenation(tree, (AppendState *) node);
-	else if (IsA(node, HashJoinState))
-		input = open_join(tree, node);
 	else
 		input = open_stand_in(tree, node);
-	return adopt(tree, node, input);
+	input->node = node;
+	tree->inputs = lappend(tree->inputs, input);
+	tree->has_row_source |= input->next == next_gathered;
+	tree->has_batch_source |= input->next != next_gathered;
+	return input;
 }
 
 void

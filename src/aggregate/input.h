@@ -3,9 +3,9 @@
  *		Any plan as a stream of batches of its target list.
  *
  * The planner builds ordinary plans; this looks at them when they start.  Our own nodes give
- * batches.  Over those, an Append, a Result, a SubqueryScan, a join to a small table and the nodes
- * that split or unnest values are not run but stood in for, on batches.  From any other node rows are
- * fetched and gathered into batches.
+ * batches.  Over those, an Append, a Result, a SubqueryScan and the nodes that split or unnest values
+ * are not run but stood in for, on batches.  From any other node rows are fetched and gathered into
+ * batches.
  */
 #ifndef HIVE_AGGREGATE_INPUT_H
 #define HIVE_AGGREGATE_INPUT_H
@@ -27,7 +27,6 @@ typedef struct Input
 
 	/* Each may be NULL. */
 	void (*rewind)(struct Input *input);
-	struct Input *(*choose)(struct Input *input); /* itself, or what has taken its place */
 	List *(*fallbacks)(struct Input *input, List *ancestors, ExplainState *explain);
 } Input;
 

@@ -1,0 +1,281 @@
+/*
+ * paths.c
+ *		Paths for the join node, their costs, and their plans.
+ */
+#include "join/paths.h"
+
+#include "executor/nodeHash.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "optimizer/restrictinfo.h"
+
+#include "join/node.h"
+#include "join/spec.h"
+#include "scan/plan.h"
+
+/* Against an operator's cost: what is done for a row, and more for each of its columns. */
+#define SHUFFLE_COST 1.0
+#define SHUFFLE_COLUMN_COST 0.5
+#define BUILD_COST 1.0
+#define PROBE_COST 0.25
+#define PAIR_COST 0.1
+#define PAIR_COLUMN_COST 0.1
+
+/* What a row takes in a table, beyond its values. */
+#define ROW_BYTES 16
+#define COLUMN_BYTES 5
+
+/* A path has these lists in place of the plan's own. */
+typedef enum PathPrivate
+{
+	PATH_OPTIONS,
+	PATH_KEYS,
+	PATH_CONDITIONS,
+	PATH_FILTERS,
+	PATH_COLUMNS,
+} PathPrivate;
+
+/*
+ * From PostgreSQL 16 a column is marked with the outer joins that may have made it null, so it looks
+ * one way below a join and another above.  The scan tuple has each column as the target sees it, and
+ * the conditions are made to agree.
+ */
+static bool
+is_same_column(const Node *left, const Node *right)
+{
+	if (IsA(left, Var) && IsA(right, Var))
+		return ((const Var *) left)->varno == ((const Var *) right)->varno &&
+			   ((const Var *) left)->varattno == ((const Var *) right)->varattno;
+	return IsA(left, PlaceHolderVar) && IsA(right, PlaceHolderVar) &&
+		   ((const PlaceHolderVar *) left)->phid == ((const PlaceHolderVar *) right)->phid;
+}
+
+static Node *
+find_column(List *columns, const Node *wanted)
+{
+	ListCell *cell;
+
+	foreach(cell, columns)
+		if (is_same_column(lfirst(cell), wanted))
+			return lfirst(cell);
+	return NULL;
+}
+
+typedef struct ColumnSearch
+{
+	List *given; /* by the two sides */
+	List *found;
+} ColumnSearch;
+
+/* Stops with true at a column that is seen in two ways. */
+static bool
+find_given(Node *node, ColumnSearch *search)
+{
+	if (node == NULL || find_column(search->given, node) == NULL)
+		return node != NULL && expression_tree_walker(node, find_given, search);
+
+	Node *known = find_column(search->found, node);
+
+	if (known == NULL)
+		search->found = lappend(search->found, node);
+	return known != NULL && !equal(known, node);
+}
+
+static bool
+find_target_columns(const RelOptInfo *rel, const RelOptInfo *outer, const RelOptInfo *inner,
+					ColumnSearch *search)
+{
+	*search = (ColumnSearch){list_concat_copy(outer->reltarget->exprs, inner->reltarget->exprs), NIL};
+	return !find_given((Node *) rel->reltarget->exprs, search);
+}
+
+bool
+join_suits_columns(const RelOptInfo *rel, const RelOptInfo *outer, const RelOptInfo *inner)
+{
+	ColumnSearch search;
+	ListCell *cell;
+
+	if (!find_target_columns(rel, outer, inner, &search))
+		return false;
+	foreach(cell, search.given)
+		if (!IsA(lfirst(cell), Var) && !IsA(lfirst(cell), PlaceHolderVar))
+			return false;
+	return true;
+}
+
+static Node *
+as_in_columns(Node *node, List *columns)
+{
+	Node *column = node ? find_column(columns, node) : NULL;
+
+	return column ? copyObjectImpl(column) : expression_tree_mutator(node, as_in_columns, columns);
+}
+
+static List *
+clauses_over(List *infos, List *columns)
+{
+	return (List *) as_in_columns((Node *) extract_actual_clauses(infos, false), columns);
+}
+
+static Plan *
+make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_list, List *clauses,
+		  List *children)
+{
+	CustomScan *plan = makeNode(CustomScan);
+	Relids outer_relids = ((Path *) linitial(path->custom_paths))->parent->relids;
+	List *private = path->custom_private;
+	List *columns = NIL;
+	List *inner_keys = NIL;
+	List *equalities = NIL;
+	List *collations = NIL;
+	ListCell *cell;
+
+	outerPlan(plan) = linitial(children);
+	innerPlan(plan) = lsecond(children);
+	foreach(cell, list_concat_copy(outerPlan(plan)->targetlist, innerPlan(plan)->targetlist))
+	{
+		Node *given = (Node *) lfirst_node(TargetEntry, cell)->expr;
+		Node *column = find_column(list_nth(private, PATH_COLUMNS), given);
+
+		columns = lappend(columns, column ? column : given);
+		plan->custom_scan_tlist =
+			lappend(plan->custom_scan_tlist,
+					makeTargetEntry(copyObjectImpl(llast(columns)),
+									(AttrNumber) list_length(columns), NULL, false));
+	}
+	foreach(cell, (List *) list_nth(private, PATH_KEYS))
+	{
+		const RestrictInfo *info = lfirst_node(RestrictInfo, cell);
+		const OpExpr *equality = (OpExpr *) as_in_columns((Node *) info->clause, columns);
+		bool is_outer_left = bms_is_subset(info->left_relids, outer_relids);
+
+		plan->custom_exprs = lappend(plan->custom_exprs, list_nth(equality->args, !is_outer_left));
+		inner_keys = lappend(inner_keys, list_nth(equality->args, is_outer_left));
+		equalities = lappend_oid(equalities, equality->opno);
+		collations = lappend_oid(collations, equality->inputcollid);
+	}
+	plan->custom_exprs = list_concat(list_concat(plan->custom_exprs, inner_keys),
+									 clauses_over(list_nth(private, PATH_CONDITIONS), columns));
+	plan->scan.plan.qual = clauses_over(list_nth(private, PATH_FILTERS), columns);
+	plan->scan.plan.targetlist = target_list;
+	plan->flags = path->flags;
+	plan->custom_private =
+		list_make5(NIL, NIL, list_nth(private, PATH_OPTIONS), equalities, collations);
+	plan->methods = &join_methods;
+	return &plan->scan.plan;
+}
+
+static const CustomPathMethods path_methods = {.CustomName = "HiveJoin",
+											   .PlanCustomPath = make_plan};
+
+static bool
+gives_batches(const Path *path)
+{
+	if (IsA(path, SubqueryScanPath))
+		return gives_batches(((const SubqueryScanPath *) path)->subpath);
+	if (IsA(path, ProjectionPath))
+		return gives_batches(((const ProjectionPath *) path)->subpath);
+	if (IsA(path, AppendPath) && ((const AppendPath *) path)->subpaths != NIL)
+		return gives_batches(linitial(((const AppendPath *) path)->subpaths));
+	return IsA(path, CustomPath);
+}
+
+/* The cost of a path includes making its rows, which batches are spared; rows must be gathered. */
+static Cost
+input_cost(const Path *path)
+{
+	if (gives_batches(path))
+		return Max(path->total_cost - path->rows * cpu_tuple_cost,
+				   path->total_cost * SCAN_BATCH_COST);
+	return path->total_cost + path->rows * list_length(path->pathtarget->exprs) * cpu_operator_cost;
+}
+
+static Cost
+shuffle_cost(const Path *path)
+{
+	return path->rows * cpu_operator_cost *
+		   (SHUFFLE_COST + SHUFFLE_COLUMN_COST * list_length(path->pathtarget->exprs));
+}
+
+static Cost
+cost_of_each(const Joining *joining, List *infos, Path *path)
+{
+	QualCost cost;
+
+	cost_qual_eval(&cost, infos, joining->root);
+	path->startup_cost += cost.startup;
+	return cost.per_tuple * SCAN_BATCH_COST;
+}
+
+static double
+all_rows(const Path *path)
+{
+	return path->rows * scan_parallel_divisor(path->parallel_workers);
+}
+
+static void
+set_costs(const Joining *joining, Path *path, const Path *outer, const Path *inner)
+{
+	const double divisor = scan_parallel_divisor(path->parallel_workers);
+	const double inner_rows = all_rows(inner);
+	const double width = inner->pathtarget->width + ROW_BYTES +
+						 COLUMN_BYTES * list_length(inner->pathtarget->exprs);
+	const bool fits = inner_rows * width <= (double) get_hash_memory_limit();
+	double pairs = joining->keys == NIL ? outer->rows * inner_rows : path->rows;
+
+	/* Without the rest of the conditions, there are more pairs than rows. */
+	if (joining->keys != NIL && (joining->conditions != NIL || joining->filters != NIL))
+		pairs = Max(pairs, Min(outer->rows, inner_rows));
+
+	Cost each_pair = cost_of_each(joining, joining->conditions, path) +
+					 cost_of_each(joining, joining->filters, path) + PAIR_COST * cpu_operator_cost;
+	Cost each_row = cpu_tuple_cost + path->pathtarget->cost.per_tuple +
+					PAIR_COLUMN_COST * cpu_operator_cost * list_length(path->pathtarget->exprs);
+	Cost streaming = input_cost(outer) + outer->rows * PROBE_COST * cpu_operator_cost *
+											 Max(list_length(joining->keys), 1);
+	Cost building = inner_rows * BUILD_COST * cpu_operator_cost;
+
+	path->startup_cost += path->pathtarget->cost.startup + input_cost(inner) + shuffle_cost(inner);
+	if (fits)
+	{
+		path->startup_cost += building;
+		path->total_cost = path->startup_cost + streaming;
+		path->startup_cost += Min(outer->startup_cost, streaming);
+	}
+	else
+	{
+		path->startup_cost += streaming + shuffle_cost(outer) * joining->outer_share;
+		path->total_cost = path->startup_cost + building / divisor;
+	}
+	path->total_cost += pairs * each_pair + path->rows * each_row;
+}
+
+CustomPath *
+join_path(const Joining *joining, Path *outer, Path *inner)
+{
+	CustomPath *custom = makeNode(CustomPath);
+	Path *path = &custom->path;
+	RelOptInfo *rel = joining->rel;
+	int workers = Max(outer->parallel_workers, inner->parallel_workers);
+	ColumnSearch search;
+
+	path->pathtype = T_CustomScan;
+	path->parent = rel;
+	path->pathtarget = rel->reltarget;
+	path->parallel_aware = workers > 0;
+	path->parallel_safe = rel->consider_parallel && outer->parallel_safe && inner->parallel_safe;
+	path->parallel_workers = workers;
+	path->rows = clamp_row_est(rel->rows / scan_parallel_divisor(workers));
+	compat_inherit_disabled(path, outer);
+	set_costs(joining, path, outer, inner);
+
+	find_target_columns(rel, outer->parent, inner->parent, &search);
+	custom->flags = CUSTOMPATH_SUPPORT_PROJECTION;
+	custom->custom_paths = list_make2(outer, inner);
+	custom->custom_private = list_make5(
+		list_make3_int(joining->rules, outer->parallel_workers == 0, inner->parallel_workers == 0),
+		joining->keys, joining->conditions, joining->filters, search.found);
+	custom->methods = &path_methods;
+	return custom;
+}
