@@ -199,7 +199,7 @@ SELECT nodes(hive.translate(query)), rows_of(query) FROM (VALUES
 RESET hive_fdw.vectorize;
 
 -- A key that rand() spreads is computed once for each row, not for each pair.
-SELECT rows_of(query), t.plan(hive.translate(query), 'Node Type', false) ~ '(Hash|Merge) Join'
+SELECT rows_of(query), t.plan(hive.translate(query), 'Outer Key', false) <> ''
 FROM (VALUES ('SELECT count(*), count(y.n) FROM big x LEFT JOIN big y ON if(x.k = 0, -rand() - 1, x.k) = y.n')) q (query);
 
 -- A sorted subquery gives collect_list its order, however the groups are found.

@@ -56,6 +56,7 @@ FROM format('SELECT v FROM quoted_gz WHERE id %% 1000 = 0 LIMIT 60') query;
 -- A Gather that is scanned again starts afresh, also after it was cut short.  Three runs by four
 -- processes are 12 loops.
 SET enable_material = off;
+SET enable_hashjoin = off;
 SET enable_memoize = off;
 SELECT t.plan(query, 'Actual Loops') LIKE '%12%', t.outcome(query)
 FROM unnest('{quoted,quoted_gz,parts}'::text[]) name,
@@ -64,6 +65,7 @@ FROM unnest('{quoted,quoted_gz,parts}'::text[]) name,
 SELECT t.outcome('SELECT g, count(id) FROM (SELECT id FROM quoted_gz WHERE id % 1000 = 0 LIMIT 30) c
                   RIGHT JOIN generate_series(1, 3) g ON true GROUP BY g');
 RESET enable_material;
+RESET enable_hashjoin;
 RESET enable_memoize;
 
 -- Under a parallel join and a parallel append.

@@ -57,7 +57,7 @@ static bool
 is_our_join(const PlannerInfo *root, const RelOptInfo *rel)
 {
 	/* Rows that are locked or changed may have to be joined again, one at a time. */
-	if (settings.vectorize == VECTORIZE_OFF || root->rowMarks != NIL ||
+	if (settings.vectorize == VECTORIZE_OFF || !enable_hashjoin || root->rowMarks != NIL ||
 		rel->lateral_relids != NULL || (rel->fdwroutine != NULL && !scan_is_ours(rel)))
 		return false;
 	for (int relid = -1; (relid = bms_next_member(rel->relids, relid)) >= 0;)
@@ -166,7 +166,7 @@ sort_clauses(Joining *joining, const RelOptInfo *outer, const RelOptInfo *inner,
 	/* With no key every pair is tried, as in a nested loop. */
 	if (joining->keys == NIL)
 		return enable_nestloop && !could_hash && !(joining->rules & JOIN_KEEPS_INNER);
-	return enable_hashjoin;
+	return true;
 }
 
 static void
