@@ -8,11 +8,16 @@
  */
 #include "compat.h"
 
+#include "catalog/pg_class.h"
 #include "executor/executor.h"
 #include "jit/jit.h"
 
 #include "aggregate/plan.h"
 #include "scan/node.h"
+#include "table/table.h"
+
+/* Times jit_above_cost: the cost from which the stock nodes of our plans may repay compiling. */
+#define JIT_COST_FACTOR 1000
 
 static ExecutorStart_hook_type next_hook;
 
@@ -61,13 +66,35 @@ does_without_jit(const Plan *plan, bool *scans)
 	}
 }
 
+/* With our tables alone, most of the cost is in our nodes, whichever others the plan has. */
+static bool
+is_too_short_for_jit(const PlannedStmt *statement)
+{
+	bool scans = false;
+	ListCell *cell;
+
+	foreach(cell, statement->rtable)
+	{
+		const RangeTblEntry *entry = lfirst(cell);
+
+		if (entry->rtekind != RTE_RELATION || entry->relkind == RELKIND_VIEW)
+			continue;
+		if (entry->relkind != RELKIND_FOREIGN_TABLE || !table_is_ours(entry->relid))
+			return false;
+		scans = true;
+	}
+	return scans && statement->planTree->total_cost < JIT_COST_FACTOR * jit_above_cost;
+}
+
 static void
 start_executor(QueryDesc *query, int flags)
 {
 	PlannedStmt *statement = query->plannedstmt;
 	bool scans = false;
 
-	if (statement->jitFlags != PGJIT_NONE && does_without_jit(statement->planTree, &scans) && scans)
+	if (statement->jitFlags != PGJIT_NONE &&
+		((does_without_jit(statement->planTree, &scans) && scans) ||
+		 is_too_short_for_jit(statement)))
 		statement->jitFlags = PGJIT_NONE;
 	(next_hook ? next_hook : standard_ExecutorStart)(query, flags);
 }

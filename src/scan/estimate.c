@@ -27,6 +27,7 @@ typedef struct Survey
 {
 	Pruner pruner;
 	Estimate estimate;
+	MemoryContext memory; /* the caller's */
 
 	/* By key, the share that conditions keep which can't be run yet; negative if there are none. */
 	double *unknown;
@@ -51,6 +52,17 @@ measure_row(Storage *storage, const char *path, const StorageVersion *version)
 }
 
 static void
+remember_file(Survey *survey, const char *path, const StorageVersion *version)
+{
+	MemoryContext caller = MemoryContextSwitchTo(survey->memory);
+	EstimateFile *file = palloc(sizeof(EstimateFile));
+
+	*file = (EstimateFile){pstrdup(path), *version};
+	survey->estimate.seen_files = lappend(survey->estimate.seen_files, file);
+	MemoryContextSwitchTo(caller);
+}
+
+static void
 note_file(Listing *listing, const char *path, const StorageVersion *version, double weight)
 {
 	Survey *survey = (Survey *) listing;
@@ -61,6 +73,8 @@ note_file(Listing *listing, const char *path, const StorageVersion *version, dou
 	estimate->files += weight;
 	*(compressed ? &estimate->compressed_bytes : &estimate->plain_bytes) +=
 		(double) version->size * weight;
+	if (version->size > 0 && path_is_local(path))
+		remember_file(survey, path, version);
 	if (survey->row_bytes == 0 && !compressed && version->size >= SAMPLED_BYTES)
 		survey->row_bytes = measure_row(listing->table->storage, path, version);
 }
@@ -134,6 +148,7 @@ Estimate
 estimate_scan(PlannerInfo *root, RelOptInfo *rel, const Table *table, List *conditions)
 {
 	Survey survey = {.estimate.fan_out = palloc0(table->key_count * sizeof(double)),
+					 .memory = CurrentMemoryContext,
 					 .unknown = palloc(table->key_count * sizeof(double)),
 					 .analyzed_bytes = rel->tuples > 0 ? (double) rel->pages * BLCKSZ : 0};
 	Estimate *estimate = &survey.estimate;
@@ -151,17 +166,17 @@ estimate_scan(PlannerInfo *root, RelOptInfo *rel, const Table *table, List *cond
 
 	estimate->entries = listing->entries;
 	estimate->plain_bytes += survey.unseen_bytes;
+	estimate->is_analyzed = survey.analyzed_bytes > 0 && rel->pages >= 4;
 
 	/* ANALYZE's pages are whole, which is too coarse for a small table. */
 	if (survey.analyzed_bytes > 0 && rel->pages < 4 && estimate->files > 0 && conditions == NIL &&
 		estimate->plain_bytes + estimate->compressed_bytes <= survey.analyzed_bytes)
 		estimate->rows = rel->tuples;
-	else if (survey.analyzed_bytes > 0 && rel->pages >= 4)
+	else if (estimate->is_analyzed)
 		estimate->rows = (estimate->plain_bytes + estimate->compressed_bytes) * rel->tuples /
 						 survey.analyzed_bytes;
 	else
-		estimate->rows =
-			(estimate->plain_bytes + estimate->compressed_bytes * ESTIMATE_COMPRESSION) /
-			(survey.row_bytes > 0 ? survey.row_bytes : guess_row_bytes(table));
+		estimate->rows = estimate_text_bytes(estimate) /
+						 (survey.row_bytes > 0 ? survey.row_bytes : guess_row_bytes(table));
 	return *estimate;
 }

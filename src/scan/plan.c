@@ -17,6 +17,7 @@
 #include "scan/markers.h"
 #include "scan/node.h"
 #include "scan/prune.h"
+#include "scan/statistics.h"
 
 /* Against a heap page's cost: to tokenize a page of text, and to inflate one. */
 #define TOKENIZE_COST 0.25
@@ -29,6 +30,7 @@ typedef struct ScanRel
 {
 	Table *table;
 	Estimate estimate;
+	Sample *sample;		   /* may be NULL */
 	List *row_clauses;	   /* the restrictions that pruning doesn't settle */
 	List *join_conditions; /* implied by joins */
 	List *key_joins;	   /* the joins that can prune only in a nested loop */
@@ -69,12 +71,6 @@ split_clauses(RelOptInfo *rel, const Table *table, List *clauses, List **row_cla
 	return conditions;
 }
 
-static double
-text_bytes(const Estimate *estimate)
-{
-	return estimate->plain_bytes + estimate->compressed_bytes * ESTIMATE_COMPRESSION;
-}
-
 static void
 use_joins(PlannerInfo *root, RelOptInfo *rel, ScanRel *scan)
 {
@@ -82,7 +78,8 @@ use_joins(PlannerInfo *root, RelOptInfo *rel, ScanRel *scan)
 
 	foreach(cell, joins_on_keys(root, rel, scan->table))
 	{
-		Expr *condition = joins_condition(root, rel, lfirst(cell), text_bytes(&scan->estimate));
+		Expr *condition =
+			joins_condition(root, rel, lfirst(cell), estimate_text_bytes(&scan->estimate));
 
 		if (condition != NULL)
 			scan->join_conditions = lappend(scan->join_conditions, condition);
@@ -114,15 +111,23 @@ scan_estimate_size(PlannerInfo *root, RelOptInfo *rel, Oid table)
 		scan->has_key_condition |= joins_last_key(rel, scan->table, lfirst(cell)) >= 0;
 
 	rel->fdw_private = scan;
-	rel->tuples = clamp_row_est(scan->estimate.rows);
-	rel->rows = clamp_row_est(rel->tuples *
-							  clauselist_selectivity(root, scan->row_clauses, 0, JOIN_INNER, NULL));
+	scan->sample = statistics_sample(root, rel, scan->table, &scan->estimate, scan->row_clauses);
+	rel->tuples = clamp_row_est(scan->sample ? sample_table_rows(scan->sample, &scan->estimate)
+											 : scan->estimate.rows);
+	rel->rows =
+		clamp_row_est(rel->tuples * statistics_selectivity(root, scan->sample, scan->row_clauses));
+}
+
+const Sample *
+scan_sample(const RelOptInfo *rel)
+{
+	return rel->fdw_private ? ((const ScanRel *) rel->fdw_private)->sample : NULL;
 }
 
 double
 scan_estimated_bytes(const RelOptInfo *rel)
 {
-	return text_bytes(&((const ScanRel *) rel->fdw_private)->estimate);
+	return estimate_text_bytes(&((const ScanRel *) rel->fdw_private)->estimate);
 }
 
 double
@@ -149,8 +154,9 @@ count_workers(RelOptInfo *rel)
 		return 0;
 
 	/* A small part of a big whole must not keep the whole from being parallel. */
-	return (int) Min(max_parallel_workers_per_gather, Max(text_bytes(&scan->estimate) / share,
-														  IS_OTHER_REL(rel) || counts_flaws(rel)));
+	return (int) Min(
+		max_parallel_workers_per_gather,
+		Max(estimate_text_bytes(&scan->estimate) / share, IS_OTHER_REL(rel) || counts_flaws(rel)));
 }
 
 static int
@@ -178,8 +184,9 @@ make_path(PlannerInfo *root, RelOptInfo *rel, int workers, double share)
 	cost_qual_eval(&filter_cost, scan->row_clauses, root);
 
 	Cost reading =
-		seq_page_cost * (Max(estimate->files, 1) + text_bytes(estimate) / BLCKSZ * TOKENIZE_COST +
-						 estimate->compressed_bytes * ESTIMATE_COMPRESSION / BLCKSZ * INFLATE_COST);
+		seq_page_cost *
+		(Max(estimate->files, 1) + estimate_text_bytes(estimate) / BLCKSZ * TOKENIZE_COST +
+		 estimate->compressed_bytes * ESTIMATE_COMPRESSION / BLCKSZ * INFLATE_COST);
 	Cost each_read =
 		(cpu_operator_cost * (1 + count_columns(rel, filter)) + filter_cost.per_tuple) *
 		SCAN_BATCH_COST;
@@ -239,6 +246,7 @@ scan_add_paths(PlannerInfo *root, RelOptInfo *rel, Oid table)
 	int workers = count_workers(rel);
 	ListCell *cell;
 
+	statistics_assume_keys(root, rel);
 	add_joined_path(root, rel, rel->lateral_relids);
 	foreach(cell, scan->key_joins)
 		add_joined_path(root, rel,

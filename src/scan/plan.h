@@ -23,6 +23,9 @@ extern bool scan_is_ours(const RelOptInfo *rel);
 /* Of one that is: about how much text it reads. */
 extern double scan_estimated_bytes(const RelOptInfo *rel);
 
+/* And its sample, or NULL. */
+extern const struct Sample *scan_sample(const RelOptInfo *rel);
+
 /* How many processes' worth of work a partial path gets, by the planner's own rule. */
 extern double scan_parallel_divisor(int workers);
 
