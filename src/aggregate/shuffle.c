@@ -4,14 +4,12 @@
  */
 #include "aggregate/shuffle.h"
 
-#include <fcntl.h>
-
 #include "access/parallel.h"
-#include "commands/tablespace.h"
 #include "common/pg_prng.h"
 #include "port/atomics.h"
 #include "utils/memutils.h"
-#include "utils/wait_event.h"
+
+#include "aggregate/spill.h"
 
 /* A private shuffle only has to make a partition some times smaller. */
 #define SHARED_BITS 8
@@ -183,17 +181,7 @@ file_of(Shuffle *shuffle, int writer)
 		return shuffle->files[writer];
 
 	snprintf(name, sizeof(name), "%d.%d", shuffle->venue.board->number, writer);
-	if (shuffle->venue.files == NULL)
-	{
-		PrepareTempTablespaces();
-		shuffle->files[writer] = OpenTemporaryFile(false);
-	}
-	else if (writer == shuffle->writer)
-		shuffle->files[writer] = FileSetCreate(&shuffle->venue.files->fs, name);
-	else
-		shuffle->files[writer] = FileSetOpen(&shuffle->venue.files->fs, name, O_RDONLY);
-	if (shuffle->files[writer] <= 0)
-		ereport(ERROR, errcode_for_file_access(), errmsg("could not open temporary file: %m"));
+	shuffle->files[writer] = spill_open(shuffle->venue.files, name, writer == shuffle->writer);
 	return shuffle->files[writer];
 }
 
@@ -220,26 +208,10 @@ static void
 write_block(Shuffle *shuffle, int partition)
 {
 	File file = file_of(shuffle, shuffle->writer);
-	char *data = shuffle->trays[partition].start;
+	size_t size = link_block(shuffle, partition, shuffle->file_size, false);
 
-	for (size_t left = link_block(shuffle, partition, shuffle->file_size, false); left > 0;)
-	{
-		errno = 0;
-
-		ssize_t written =
-			FileWrite(file, data, (int) left, shuffle->file_size, WAIT_EVENT_BUFFILE_WRITE);
-
-		if (written <= 0)
-		{
-			errno = errno == 0 ? ENOSPC : errno;
-			ereport(ERROR, errcode_for_file_access(),
-					errmsg("could not write to temporary file \"%s\": %m", FilePathName(file)),
-					errhint("Free some space, or set temp_tablespaces."));
-		}
-		shuffle->file_size += written;
-		data += written;
-		left -= written;
-	}
+	spill_write(file, shuffle->trays[partition].start, size, shuffle->file_size);
+	shuffle->file_size += (int64) size;
 }
 
 static void
@@ -446,22 +418,7 @@ read_block(Shuffle *shuffle, Link link)
 		shuffle->block_capacity = Max(link.size, BLOCK_SIZE);
 		shuffle->block = MemoryContextAllocHuge(shuffle->memory, shuffle->block_capacity + PADDING);
 	}
-
-	File file = file_of(shuffle, shuffle->source);
-
-	for (size_t done = 0; done < link.size;)
-	{
-		ssize_t got = FileRead(file, shuffle->block + done, (int) (link.size - done),
-							   link.offset + (int64) done, WAIT_EVENT_BUFFILE_READ);
-
-		if (got <= 0)
-		{
-			errno = got == 0 ? EIO : errno;
-			ereport(ERROR, errcode_for_file_access(),
-					errmsg("could not read temporary file \"%s\": %m", FilePathName(file)));
-		}
-		done += got;
-	}
+	spill_read(file_of(shuffle, shuffle->source), shuffle->block, link.size, link.offset);
 	return shuffle->block;
 }
 
