@@ -22,13 +22,6 @@
 #include "scan/plan.h"
 #include "settings.h"
 
-/* What a query reads, its subqueries included. */
-typedef struct Sources
-{
-	bool ours;
-	bool others;
-} Sources;
-
 static create_upper_paths_hook_type next_hook;
 
 static void
@@ -48,8 +41,8 @@ find_sources(const PlannerInfo *root, Sources *sources)
 	}
 }
 
-static Sources
-find_all_sources(const PlannerInfo *root)
+Sources
+aggregate_sources(const PlannerInfo *root)
 {
 	Sources sources = {0};
 
@@ -243,7 +236,7 @@ consider_grouping(Grouping *grouping, RelOptInfo *input, const GroupPathExtraDat
 {
 	PlannerInfo *root = grouping->root;
 	List *keys = get_sortgrouplist_exprs(grouping->clauses, root->processed_tlist);
-	Sources sources = find_all_sources(root);
+	Sources sources = aggregate_sources(root);
 
 	/* A volatile key could not be told from another call that looks the same. */
 	if (!sources.ours || !grouping_is_hashable(grouping->clauses) ||
@@ -296,7 +289,7 @@ add_upper_paths(PlannerInfo *root, UpperRelationKind step, RelOptInfo *input, Re
 
 	if (next_hook != NULL)
 		next_hook(root, step, input, output, extra);
-	if (step == UPPERREL_SETOP && find_all_sources(root).ours)
+	if (step == UPPERREL_SETOP && aggregate_sources(root).ours)
 		union_add_partial_path(root, output);
 	if (settings.vectorize == VECTORIZE_OFF || input == NULL || IS_DUMMY_REL(input))
 		return;

@@ -8,6 +8,17 @@
 #ifndef HIVE_AGGREGATE_PLAN_H
 #define HIVE_AGGREGATE_PLAN_H
 
+#include "compat.h"
+
+/* What a query reads, its subqueries included. */
+typedef struct Sources
+{
+	bool ours;
+	bool others;
+} Sources;
+
+extern Sources aggregate_sources(const PlannerInfo *root);
+
 extern void aggregate_install_planner_hook(void);
 
 /* Keeps the JIT compiler, which takes long to load, away from plans that would not use its code. */
