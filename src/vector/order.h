@@ -7,8 +7,10 @@
 
 #include "value/decimal.h"
 
+#include <langinfo.h>
 #include <math.h>
 
+#include "catalog/pg_collation.h"
 #include "utils/varlena.h"
 
 static ALWAYS_INLINE int
@@ -35,11 +37,36 @@ order_trim(const char *text, int32 size)
 	return size;
 }
 
+/* In a locale that has no rules for it, such as C.UTF-8 since 2.35, glibc's strcoll is strcmp. */
+static inline bool
+order_lacks_rules(Oid collation)
+{
+#ifdef __GLIBC__
+	pg_locale_t locale = pg_newlocale_from_collation(collation);
+	union
+	{
+		const char *answer;
+		uint32 count;
+	} rules;
+
+	if (locale != NULL && locale->provider != COLLPROVIDER_LIBC)
+		return false;
+	rules.answer = locale ? nl_langinfo_l(_NL_COLLATE_NRULES, locale->info.lt)
+						  : nl_langinfo(_NL_COLLATE_NRULES);
+	return rules.count == 0;
+#else
+	return false;
+#endif
+}
+
 /* The collation to give order_texts: InvalidOid if it is the order of the bytes. */
 static inline Oid
 order_collation(Oid collation)
 {
-	return compat_collation_is_c(collation) ? InvalidOid : collation;
+	return !OidIsValid(collation) || compat_collation_is_c(collation) ||
+				   order_lacks_rules(collation)
+			   ? InvalidOid
+			   : collation;
 }
 
 static ALWAYS_INLINE int
