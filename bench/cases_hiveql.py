@@ -35,7 +35,7 @@ def _twins(case: Case) -> Case:
 CASES = [
     *(
         _twins(case)
-        for case in (*cases_scan.CASES, *cases_aggregate.CASES, *cases_join.CASES)
+        for case in (*cases_scan.CASES, *cases_aggregate.CASES, *cases_join.LOOKUPS)
         if case.goal not in (Goal.FLAT_MEMORY, Goal.LINEAR_TIME)
     ),
     Case(

@@ -82,7 +82,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #define COMPAT_RUN_ONCE_PARAMETER
 #define COMPAT_RUN_ONCE_ARGUMENT
 #define compat_collation_is_c(collation) (pg_newlocale_from_collation(collation)->collate_is_c)
-#define compat_inherit_disabled(path, input) ((path)->disabled_nodes = (input)->disabled_nodes)
+#define compat_inherit_disabled(path, input) ((path)->disabled_nodes += (input)->disabled_nodes)
 #else
 #define compat_inherit_disabled(path, input) ((void) 0)
 #define compat_collation_is_c lc_collate_is_c

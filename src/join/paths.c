@@ -268,6 +268,7 @@ join_path(const Joining *joining, Path *outer, Path *inner)
 	path->parallel_workers = workers;
 	path->rows = clamp_row_est(rel->rows / scan_parallel_divisor(workers));
 	compat_inherit_disabled(path, outer);
+	compat_inherit_disabled(path, inner);
 	set_costs(joining, path, outer, inner);
 
 	find_target_columns(rel, outer->parent, inner->parent, &search);
