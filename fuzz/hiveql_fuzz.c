@@ -80,7 +80,6 @@ check_statement(const char *text, size_t length)
 	HqlError error;
 	HqlDfs dfs;
 	const HqlStatement *statement = hql_parse(text, length, allocate, &error);
-	const HqlExpr *expr;
 
 	REQUIRE(allocated - before <= 100000 + length * 1000);
 	if (!statement ||
@@ -92,11 +91,11 @@ check_statement(const char *text, size_t length)
 		REQUIRE((size_t) statement->definition.offset + statement->definition.length <= length);
 		REQUIRE(hql_parse(text + statement->definition.offset, statement->definition.length,
 						  allocate, &error));
+		for (int i = 0; i < statement->query->items.count; i++)
+			check_expr(statement->query->items.items[i]->expr, length, 0);
+		if (statement->query->where)
+			check_expr(statement->query->where, length, 0);
 	}
-	if ((expr = hql_parse_expression(text, length, allocate, &error)))
-		check_expr(expr, length, 0);
-	else
-		check_error(&error, length);
 }
 
 /* What parses as a query is one piece, and a semicolon on a line after it ends that. */

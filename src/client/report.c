@@ -3,14 +3,10 @@
  */
 #include "client/client.h"
 
+#include "utf8.h"
+
 /* How many bytes of a long line are shown on each side of the caret. */
 #define REACH 72
-
-static bool
-is_continuation(char byte)
-{
-	return (byte & 0xC0) == 0x80;
-}
 
 /* Returns the columns that it took. */
 static int
@@ -26,7 +22,7 @@ show_text(const char *text, size_t start, size_t end)
 		fputc(is_control ? ' ' : text[at], stderr);
 		if (is_control)
 			width++;
-		else if (!is_continuation(text[at]) && at + length <= end)
+		else if (!utf8_continues(text[at]) && at + length <= end)
 			width += MAX(PQdsplen(text + at, CLIENT_ENCODING), 0);
 	}
 	return width;
@@ -44,10 +40,10 @@ show_place(const Script *script, size_t at, bool exact)
 	for (size_t i = 0; i < at; i++)
 		line += text[i] == '\n';
 	while (start > 0 && text[start - 1] != '\n' &&
-		   (at - start < REACH || is_continuation(text[start])))
+		   (at - start < REACH || utf8_continues(text[start])))
 		start--;
 	while (end < script->length && !is_line_end(text[end]) &&
-		   (end - at < REACH || is_continuation(text[end])))
+		   (end - at < REACH || utf8_continues(text[end])))
 		end++;
 
 	if (script->name)

@@ -261,26 +261,6 @@ table_argument(FunctionCallInfo fcinfo, ChangeKind kind, NamedPartition *named)
 	return table;
 }
 
-static Placement *
-make_placement(const char *directory, const char *location)
-{
-	Placement *placement = palloc(sizeof(Placement));
-
-	*placement = (Placement){directory, location};
-	return placement;
-}
-
-static const Placement *
-find_placement(const Table *table, const char *directory)
-{
-	ListCell *cell;
-
-	foreach(cell, table->placements)
-		if (strcmp(((Placement *) lfirst(cell))->directory, directory) == 0)
-			return lfirst(cell);
-	return NULL;
-}
-
 /* NULL if it is the partition's own directory. */
 static char *
 location_argument(const Table *table, const char *directory, text *argument)
@@ -321,10 +301,10 @@ hive_add_partition(PG_FUNCTION_ARGS)
 	char *location =
 		PG_ARGISNULL(2) ? NULL : location_argument(table, named.directory, PG_GETARG_TEXT_PP(2));
 
-	if (location != NULL || find_placement(table, named.directory) != NULL)
+	if (location != NULL || placement_find(table, named.directory) != NULL)
 		table->placements = lock_placements(table);
 
-	const Placement *placement = find_placement(table, named.directory);
+	const Placement *placement = placement_find(table, named.directory);
 	const char *elsewhere = placement ? placement->location : NULL;
 	Finder present = find_partitions(table, named.directory);
 
@@ -338,7 +318,7 @@ hive_add_partition(PG_FUNCTION_ARGS)
 	if (location != NULL || placement != NULL)
 	{
 		update_placements(table, respell_all(table, list_make1(named.directory)),
-						  location ? list_make1(make_placement(named.directory, location)) : NIL);
+						  location ? list_make1(placement_make(named.directory, location)) : NIL);
 		table->placements = lock_placements(table);
 	}
 
@@ -392,7 +372,7 @@ drop_below(Table *table, List *directories, bool are_partitions, bool purges)
 		path_set_add(named, lfirst(cell));
 		if (!are_partitions)
 			dropped = list_concat(dropped, find_partitions(table, lfirst(cell)).found);
-		else if (find_placement(table, lfirst(cell)) == NULL)
+		else if (placement_find(table, lfirst(cell)) == NULL)
 			dropped = lappend(dropped, lfirst(cell));
 	}
 	foreach(cell, table->placements)
@@ -409,7 +389,7 @@ drop_below(Table *table, List *directories, bool are_partitions, bool purges)
 			path_set_add(forgotten, placement->directory);
 	}
 	foreach(cell, removes ? NIL : dropped)
-		hidden = lappend(hidden, make_placement(lfirst(cell), NULL));
+		hidden = lappend(hidden, placement_make(lfirst(cell), NULL));
 	if (hidden != NIL || hash_get_num_entries(forgotten) > 0)
 		update_placements(table, forgotten, hidden);
 	foreach(cell, removes ? directories : NIL)

@@ -10,13 +10,6 @@
 #include "storage/server.h"
 #include "table/warehouse.h"
 
-/* As in Hadoop, what comes before a ":" in the first name is a scheme. */
-static bool
-is_relative(const char *location)
-{
-	return *location != '/' && location[strcspn(location, ":/")] != ':';
-}
-
 static bool
 climbs(const char *path)
 {
@@ -75,7 +68,7 @@ place_find(const char *location, Oid server, int access)
 	place.storage->server = server;
 
 	/* Without a warehouse there is no home, and a relative path is refused as any location is. */
-	if (!is_relative(location) ||
+	if (!location_is_relative(location) ||
 		(storage_is_local(place.storage) && warehouse_find(place.storage) == NULL))
 		place.path = storage_locate(place.storage, location);
 	if (place.path == NULL || (!path_is_local(place.path) && !storage_is_local(place.storage)))

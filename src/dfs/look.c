@@ -128,10 +128,17 @@ hive_stat(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
+typedef struct Usage
+{
+	int64 files;
+	int64 directories; /* with the one asked about */
+	int64 bytes;
+} Usage;
+
 static void
 count_item(const Operand *operand, const PathItem *item, void *state)
 {
-	StorageUsage *usage = state;
+	Usage *usage = state;
 
 	if (item_is_tree(item))
 		usage->directories++;
@@ -162,7 +169,7 @@ hive_du(PG_FUNCTION_ARGS)
 		browse_expect_tree(operand.browser, item);
 		foreach(part, is_whole ? list_make1(item) : operand_children(&operand, item))
 		{
-			StorageUsage usage = {0};
+			Usage usage = {0};
 
 			operand_walk(&operand, lfirst(part), count_item, &usage);
 

@@ -38,7 +38,7 @@ extern PathItem *operand_look(Storage *storage, const char *path);
 /* The PathItems in a directory, but for PATH_CONTROL. */
 extern List *operand_children(const Operand *operand, const PathItem *directory);
 
-/* Calls "visit" for an PathItem and all below it, each directory before what it holds. */
+/* Calls "visit" for a PathItem and all below it, each directory before what it holds. */
 typedef void (*OperandVisitor)(const Operand *operand, const PathItem *item, void *state);
 extern void operand_walk(const Operand *operand, const PathItem *item, OperandVisitor visit,
 						 void *state);

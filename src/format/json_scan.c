@@ -4,6 +4,8 @@
  */
 #include "format/json_scan.h"
 
+#include "utf8.h"
+
 /* What each character stands for after a backslash. */
 static const char escapes[256] = {['"'] = '"',	['\\'] = '\\', ['/'] = '/',	 ['b'] = '\b',
 								  ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
@@ -128,18 +130,6 @@ json_scan_any(const JsonText *text, size_t at, JsonSpan *span)
 	return fault;
 }
 
-static char *
-put_utf8(char *out, uint32_t code)
-{
-	static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-	int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-
-	*out++ = (char) (leads[following] | code >> 6 * following);
-	while (following-- > 0)
-		*out++ = (char) (0x80 | (code >> 6 * following & 0x3F));
-	return out;
-}
-
 uint32_t
 json_unescape(const char *text, uint32_t length, char *out)
 {
@@ -167,7 +157,7 @@ json_unescape(const char *text, uint32_t length, char *out)
 			code = 0x10000 + ((code & 0x3FF) << 10 | (code_unit(text + 2) & 0x3FF));
 			text += 6;
 		}
-		out = put_utf8(out, code);
+		out = utf8_put(out, code);
 	}
 	memcpy(out, text, end - text);
 	return (uint32_t) (out - first + (end - text));

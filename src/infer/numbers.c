@@ -28,7 +28,6 @@ static const struct
 /* The readings of a text have a bit for each style that fits it, and these. */
 #define ANY_STYLE ((1 << STYLE_COUNT) - 1)
 #define WITH_POINT (1 << 0)
-#define WITH_COMMA (1 << 1)
 #define IS_BIGINT (1 << STYLE_COUNT)
 #define IS_WHOLE (IS_BIGINT << 1) /* it has no fraction, if its separators group thousands */
 #define IS_CODE (IS_BIGINT << 2)

@@ -10,6 +10,7 @@
 #include "utils/memutils.h"
 
 #include "table/partition.h"
+#include "texts.h"
 
 /* Hive's own clients ask for this many at a time. */
 #define PARTITIONS_A_CALL 300
@@ -100,12 +101,6 @@ texts_of(ThriftValue value, int limit, const char *noun)
 	return texts;
 }
 
-static int
-compare_properties(const ListCell *left, const ListCell *right)
-{
-	return strcmp(lfirst_node(DefElem, left)->defname, lfirst_node(DefElem, right)->defname);
-}
-
 /* Hive keeps these up itself, and they would make every write look like a new definition. */
 static bool
 is_statistic(const char *name)
@@ -148,7 +143,7 @@ properties_of(ThriftValue map)
 		if (!is_statistic(name))
 			properties = lappend(properties, makeDefElem(name, (Node *) makeString(value), -1));
 	}
-	list_sort(properties, compare_properties);
+	list_sort(properties, texts_compare_names);
 	return properties;
 }
 
@@ -253,12 +248,6 @@ call_for_value(Metastore *metastore, const char *what)
 	return thrift_field(result, RESULT_VALUE);
 }
 
-static int
-compare_names(const ListCell *left, const ListCell *right)
-{
-	return strcmp(lfirst(left), lfirst(right));
-}
-
 List *
 metastore_table_names(Metastore *metastore, const char *database)
 {
@@ -275,7 +264,7 @@ metastore_table_names(Metastore *metastore, const char *database)
 
 	List *names = texts_of(call_for_value(metastore, "tables"), METASTORE_MAX_TABLES, "tables");
 
-	list_sort(names, compare_names);
+	list_sort(names, texts_compare);
 	return names;
 }
 
@@ -306,12 +295,6 @@ obstacle_of(ThriftValue table, const HiveDefinition *definition)
 	return hive_definition_obstacle(definition);
 }
 
-static bool
-same_text(const char *left, const char *right)
-{
-	return left == right || (left != NULL && right != NULL && strcmp(left, right) == 0);
-}
-
 /* A table has one dialect.  Properties that mean nothing here may differ. */
 static const char *
 obstacle_of_partition(const HiveDefinition *table, ThriftValue storage)
@@ -319,7 +302,8 @@ obstacle_of_partition(const HiveDefinition *table, ThriftValue storage)
 	HiveDefinition own = *table;
 
 	read_format(&own, storage);
-	if (same_text(own.input_format, table->input_format) && same_text(own.serde, table->serde) &&
+	if (texts_equal(own.input_format, table->input_format) &&
+		texts_equal(own.serde, table->serde) &&
 		equal(own.serde_properties, table->serde_properties))
 		return NULL;
 

@@ -9,7 +9,6 @@
  */
 #include "metastore/import.h"
 
-#include "access/xact.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_foreign_table.h"
 #include "catalog/pg_namespace.h"
@@ -17,10 +16,10 @@
 #include "foreign/foreign.h"
 #include "funcapi.h"
 #include "storage/lmgr.h"
+#include "tcop/utility.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
-#include "utils/resowner.h"
 #include "utils/tuplestore.h"
 
 #include "metastore/mirror.h"
@@ -70,31 +69,24 @@ is_about_definition(int code)
 			category == ERRCODE_PROGRAM_LIMIT_EXCEEDED || category == ERRCODE_FDW_ERROR);
 }
 
+typedef struct Creation
+{
+	const Mirror *mirror;
+	MetastoreTable *source;
+} Creation;
+
+static void
+create(void *creation)
+{
+	mirror_create(((Creation *) creation)->mirror, ((Creation *) creation)->source);
+}
+
 /* Returns NULL, or why the table can't be made. */
 static const char *
 try_to_create(const Mirror *mirror, MetastoreTable *source)
 {
-	MemoryContext memory = CurrentMemoryContext;
-	ResourceOwner owner = CurrentResourceOwner;
-	ErrorData *volatile error = NULL;
+	ErrorData *error = rethrow_attempt(create, &(Creation){mirror, source});
 
-	BeginInternalSubTransaction(NULL);
-	MemoryContextSwitchTo(memory);
-	PG_TRY();
-	{
-		mirror_create(mirror, source);
-		ReleaseCurrentSubTransaction();
-	}
-	PG_CATCH();
-	{
-		MemoryContextSwitchTo(memory);
-		error = CopyErrorData();
-		FlushErrorState();
-		RollbackAndReleaseCurrentSubTransaction();
-	}
-	PG_END_TRY();
-	MemoryContextSwitchTo(memory);
-	CurrentResourceOwner = owner;
 	if (error != NULL && !is_about_definition(error->sqlerrcode))
 		rethrow_error(error);
 	return error ? error->message : NULL;

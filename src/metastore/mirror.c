@@ -22,6 +22,7 @@
 #include "commit/partitions.h"
 #include "table/partition.h"
 #include "table/placement.h"
+#include "texts.h"
 
 /* What a user may set on an imported table.  They don't change what its files mean. */
 static const char *const own_options[] = {"updatable", "shard", "compression", "compression_level"};
@@ -50,12 +51,6 @@ describe(Oid oid)
 	return table;
 }
 
-static bool
-differs(const char *left, const char *right)
-{
-	return left != right && (left == NULL || right == NULL || strcmp(left, right) != 0);
-}
-
 /* "OPTIONS (...)" that turns one list into the other; NULL if they agree. */
 static char *
 option_changes(List *present, List *wanted)
@@ -72,7 +67,7 @@ option_changes(List *present, List *wanted)
 		DefElem *option = lfirst(cell);
 		const char *value = options_find(present, option->defname);
 
-		if (differs(value, defGetString(option)))
+		if (!texts_equal(value, defGetString(option)))
 			appendStringInfo(sql, ", %s %s %s", value ? "SET" : "ADD",
 							 quote_identifier(option->defname),
 							 quote_literal_cstr(defGetString(option)));
@@ -93,15 +88,6 @@ alter(Oid table, List *actions)
 	if (sql->len > 0)
 		run(psprintf("ALTER FOREIGN TABLE %s %s", name_of(table), sql->data + 2));
 	return sql->len > 0;
-}
-
-static Placement *
-make_placement(const char *directory, const char *location)
-{
-	Placement *placement = palloc(sizeof(Placement));
-
-	*placement = (Placement){directory, location};
-	return placement;
 }
 
 static int
@@ -126,7 +112,7 @@ find_relocated(const Table *table, List *partitions, HTAB *known)
 		const char *path = storage_locate(table->storage, partition->location);
 		const char *below = path_below(table->path, path);
 		bool is_in_place = below != NULL && list_length(path_split(below)) == table->key_count &&
-						   !differs(partition_respell_all(table, below), directory);
+						   texts_equal(partition_respell_all(table, below), directory);
 
 		CHECK_FOR_INTERRUPTS();
 		if (directory == NULL || (!path_set_add(known, directory) &&
@@ -139,7 +125,7 @@ find_relocated(const Table *table, List *partitions, HTAB *known)
 			continue;
 		storage_check_reach(table->storage, path);
 		path_set_add(relocated, directory);
-		placements = lappend(placements, make_placement(directory, path));
+		placements = lappend(placements, placement_make(directory, path));
 	}
 	return placements;
 }
@@ -154,7 +140,7 @@ find_unknown(Table table, HTAB *known)
 	table.placements = NIL;
 	foreach(cell, partitions_in_place(&table))
 		if (!path_set_has(known, lfirst(cell)))
-			placements = lappend(placements, make_placement(lfirst(cell), NULL));
+			placements = lappend(placements, placement_make(lfirst(cell), NULL));
 	if (placements != NIL)
 	{
 		const char *first = ((Placement *) linitial(placements))->directory;
@@ -288,7 +274,8 @@ alter_column(Oid table, const HiveDefinition *present, const HiveColumn *old,
 	const char *changes =
 		option_changes(options, hive_property_set(copyObject(options), "hive_type", hive_type));
 
-	return list_make2(differs(old_type, type) ? psprintf("ALTER %s TYPE %s", name, type) : NULL,
+	return list_make2(!texts_equal(old_type, type) ? psprintf("ALTER %s TYPE %s", name, type)
+												   : NULL,
 					  changes ? psprintf("ALTER %s %s", name, changes) : NULL);
 }
 
@@ -367,8 +354,8 @@ update_definition(const Mirror *mirror, Oid table, const HiveDefinition *wanted)
 static bool
 update_comment(Oid table, const char *column, const char *comment)
 {
-	if (!differs(GetComment(table, RelationRelationId, column ? get_attnum(table, column) : 0),
-				 comment && *comment ? comment : NULL))
+	if (texts_equal(GetComment(table, RelationRelationId, column ? get_attnum(table, column) : 0),
+					comment && *comment ? comment : NULL))
 		return false;
 	run(psprintf("COMMENT ON %s %s%s%s IS %s", column ? "COLUMN" : "FOREIGN TABLE", name_of(table),
 				 column ? "." : "", column ? quote_identifier(column) : "",

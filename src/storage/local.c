@@ -240,7 +240,7 @@ local_health(Storage *storage, const char *path, StorageHealth *health)
 }
 
 const StorageOps storage_local = {
-	.traits = {"local", .renames = true, .has_directories = true, .extends = true},
+	.traits = {"local", .renames = true, .has_directories = true},
 	.list = local_list,
 	.examine = local_examine,
 	.open = local_open,

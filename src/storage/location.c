@@ -171,3 +171,9 @@ storage_path(const char *location)
 				errhint("Give a path on the database server that starts with \"/\"."));
 	return location_bytes(parsed.rest);
 }
+
+bool
+location_is_relative(const char *location)
+{
+	return *location != '/' && location[strcspn(location, ":/")] != ':';
+}

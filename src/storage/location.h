@@ -25,6 +25,9 @@ typedef struct Location
 	char *rest; /* starts with "/", and ends with none unless that is all */
 } Location;
 
+/* Has it neither a scheme nor a "/" at its start? */
+extern bool location_is_relative(const char *location);
+
 /* Raises an error unless it is absolute, and of a known scheme. */
 extern Location location_parse(const char *location);
 

@@ -41,7 +41,6 @@ typedef struct StorageOps
 	bool (*can_move)(Storage *storage, const char *path, const char *directory);
 	List *(*remove_files)(Storage *storage, List *paths);
 	bool (*remove_tree)(Storage *storage, const char *path);
-	StorageUsage (*usage)(Storage *storage, const char *path);
 	bool (*set_replication)(Storage *storage, const char *path, int replication);
 	void (*set_access)(Storage *storage, const char *path, int permissions, const char *owner,
 					   const char *group);

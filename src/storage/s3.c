@@ -269,12 +269,12 @@ s3_examine(Storage *storage, const char *path, bool follow_link, StorageEntry *e
 		http_free(head);
 }
 
-static StorageUsage
-s3_usage(Storage *storage, const char *path)
+/* Of all at and below a path, which must exist. */
+static int64
+bytes_at(Storage *storage, const char *path)
 {
 	StorageListing all = s3_list_flat(storage, path);
-	StorageUsage usage = {.directories = 1};
-	HTAB *directories = path_set();
+	int64 bytes = 0;
 
 	if (all.entries == NULL)
 	{
@@ -282,21 +282,11 @@ s3_usage(Storage *storage, const char *path)
 
 		if (entry.kind != STORAGE_FILE)
 			storage_report_missing(storage, path);
-		return (StorageUsage){
-			.files = 1, .bytes = entry.version.size, .stored_bytes = entry.version.size};
+		return entry.version.size;
 	}
 	for (int i = 0; i < all.count; i++)
-	{
-		const char *name = all.entries[i].name;
-
-		CHECK_FOR_INTERRUPTS();
-		usage.files += *path_name(name) != '\0';
-		usage.bytes += all.entries[i].version.size;
-		while (*(name = path_parent(name)) != '\0' && path_set_add(directories, name))
-			usage.directories++;
-	}
-	usage.stored_bytes = usage.bytes;
-	return usage;
+		bytes += all.entries[i].version.size;
+	return bytes;
 }
 
 /* S3 has no capacity.  This shows that it answers, and what is used where the server has a bucket. */
@@ -312,9 +302,9 @@ s3_health(Storage *storage, const char *path, StorageHealth *health)
 											   .asks_bucket = true,
 											   .expects = "ListAllMyBucketsResult"}));
 	else if (warehouse == NULL || !path_same_root(warehouse, path))
-		health->used = s3_usage(storage, path).bytes;
+		health->used = bytes_at(storage, path);
 	else
-		health->used = storage_exists(storage, warehouse) ? s3_usage(storage, warehouse).bytes : 0;
+		health->used = storage_exists(storage, warehouse) ? bytes_at(storage, warehouse) : 0;
 }
 
 const StorageOps storage_s3 = {
@@ -336,5 +326,4 @@ const StorageOps storage_s3 = {
 	.copy = s3_copy,
 	.remove_files = s3_remove_files,
 	.remove_tree = s3_remove_tree,
-	.usage = s3_usage,
 };

@@ -245,47 +245,6 @@ storage_get(Storage *storage, const char *path)
 	return text;
 }
 
-static void
-add_usage(Storage *storage, const char *path, StorageEntry *entry, StorageUsage *usage)
-{
-	int count = 0;
-	StorageEntry *entries =
-		entry->kind == STORAGE_DIRECTORY ? storage_list_if_exists(storage, path, &count) : NULL;
-
-	check_stack_depth();
-	usage->directories += entries != NULL;
-	usage->files += entry->kind == STORAGE_FILE;
-	usage->bytes += entry->kind == STORAGE_FILE ? entry->version.size : 0;
-	for (int i = 0; i < count; i++)
-	{
-		char *child = path_join(path, entries[i].name);
-
-		CHECK_FOR_INTERRUPTS();
-		storage_ops(path)->examine(storage, child, false, &entries[i]);
-		add_usage(storage, child, &entries[i], usage);
-		pfree(child);
-		pfree(entries[i].name);
-	}
-	if (entries != NULL)
-		pfree(entries);
-}
-
-StorageUsage
-storage_usage(Storage *storage, const char *path)
-{
-	StorageEntry entry = {.version.size = -1};
-	StorageUsage usage = {0};
-
-	if (storage_ops(path)->usage != NULL)
-		return storage_ops(path)->usage(storage, path);
-	storage_examine(storage, path, &entry);
-	if (entry.kind == STORAGE_MISSING)
-		storage_report_missing(storage, path);
-	add_usage(storage, path, &entry, &usage);
-	usage.stored_bytes = usage.bytes;
-	return usage;
-}
-
 StorageHealth
 storage_health(Storage *storage, const char *path)
 {

@@ -92,9 +92,6 @@ typedef struct StorageTraits
 
 	/* If not, a directory exists while a file lies below it, or the mark of storage_mark_directory. */
 	bool has_directories;
-
-	/* storage_extend works. */
-	bool extends;
 } StorageTraits;
 
 typedef enum StorageOutcome
@@ -128,14 +125,6 @@ typedef struct StorageListing
 	int count;
 	bool may_be_denied; /* a remote one that is denied counts as missing */
 } StorageListing;
-
-typedef struct StorageUsage
-{
-	int64 files;
-	int64 directories; /* with the one asked about */
-	int64 bytes;
-	int64 stored_bytes; /* with replicas */
-} StorageUsage;
 
 /* What a store doesn't tell is -1. */
 typedef struct StorageHealth
@@ -255,7 +244,7 @@ extern void storage_close(StorageFile *file);
  * number may be open at once.  A remote file is held in a temporary one, and is sent when finished.
  */
 extern StorageOutput *storage_create(Storage *storage, const char *path);
-extern StorageOutput *storage_extend(Storage *storage, const char *path);
+extern StorageOutput *storage_extend(Storage *storage, const char *path); /* a local one only */
 extern void storage_write(StorageOutput *output, const char *bytes, size_t length);
 
 /* Closes and frees it.  Only storage_sync makes a local file last through a power cut. */
@@ -266,8 +255,6 @@ extern void storage_put(Storage *storage, const char *path, const char *text);
 extern char *storage_get(Storage *storage, const char *path);
 
 /* Makes a new file of the bytes that a regular file has in that version, in any store. */
-extern void storage_copy(Storage *storage, const char *source, const StorageVersion *version,
-						 const char *target);
 extern void storage_copy_between(Storage *from, const char *source, const StorageVersion *version,
 								 Storage *to, const char *target);
 
@@ -315,9 +302,6 @@ extern List *storage_remove_all(Storage *storage, List *paths);
 
 /* The same for paths that are known to be no directories, which S3 takes a thousand at a time. */
 extern List *storage_remove_files(Storage *storage, List *paths);
-
-/* Of all at and below a path, which must exist. */
-extern StorageUsage storage_usage(Storage *storage, const char *path);
 
 /* Of one file.  Returns false if the store keeps no replicas that can be set. */
 extern bool storage_set_replication(Storage *storage, const char *path, int replication);

@@ -157,13 +157,6 @@ storage_copy_all(Storage *storage, List *transfers)
 }
 
 void
-storage_copy(Storage *storage, const char *source, const StorageVersion *version,
-			 const char *target)
-{
-	storage_copy_between(storage, source, version, storage, target);
-}
-
-void
 storage_copy_between(Storage *from, const char *source, const StorageVersion *version, Storage *to,
 					 const char *target)
 {

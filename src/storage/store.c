@@ -15,6 +15,7 @@
 
 #include "settings.h"
 #include "storage/http.h"
+#include "texts.h"
 
 /* How a Storage has reached the paths of one root. */
 typedef struct Route
@@ -389,12 +390,6 @@ storage_hold(const Storage *storage, const char *path)
 	return held;
 }
 
-static bool
-same_text(const char *one, const char *other)
-{
-	return one == NULL || other == NULL ? one == other : strcmp(one, other) == 0;
-}
-
 bool
 storage_agree(const Storage *one, const Storage *other, const char *path)
 {
@@ -404,8 +399,8 @@ storage_agree(const Storage *one, const Storage *other, const char *path)
 	const Store *left = store_of(one, path);
 	const Store *right = store_of(other, path);
 
-	return same_text(linitial(left->server->endpoints), linitial(right->server->endpoints)) &&
-		   same_text(left->credentials.user, right->credentials.user) &&
-		   same_text(left->credentials.delegation_token, right->credentials.delegation_token) &&
-		   same_text(left->credentials.access_key, right->credentials.access_key);
+	return texts_equal(linitial(left->server->endpoints), linitial(right->server->endpoints)) &&
+		   texts_equal(left->credentials.user, right->credentials.user) &&
+		   texts_equal(left->credentials.delegation_token, right->credentials.delegation_token) &&
+		   texts_equal(left->credentials.access_key, right->credentials.access_key);
 }

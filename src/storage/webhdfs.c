@@ -167,23 +167,6 @@ webhdfs_examine(Storage *storage, const char *path, bool follow_link, StorageEnt
 	http_free(request);
 }
 
-static StorageUsage
-webhdfs_usage(Storage *storage, const char *path)
-{
-	HttpRequest *request = get(storage, "measure", path, "op=GETCONTENTSUMMARY", "ContentSummary");
-	const Element *summary = document_find(request->reply, "ContentSummary");
-	StorageUsage usage = {.files = document_number(summary, "fileCount"),
-						  .directories = document_number(summary, "directoryCount"),
-						  .bytes = document_number(summary, "length"),
-						  .stored_bytes = document_number(summary, "spaceConsumed")};
-
-	if (webhdfs_found_nothing(request))
-		storage_report_missing(storage, path);
-	http_require(request);
-	http_free(request);
-	return usage;
-}
-
 static int64
 figure(const Element *beans, const char *name)
 {
@@ -235,7 +218,6 @@ const StorageOps storage_webhdfs = {
 	.health = webhdfs_health,
 	.can_move = webhdfs_can_move,
 	.remove_tree = webhdfs_remove_tree,
-	.usage = webhdfs_usage,
 	.set_replication = webhdfs_set_replication,
 	.set_access = webhdfs_set_access,
 };

@@ -188,12 +188,6 @@ buckets_check_writable(const Table *table, const Buckets *buckets)
 						has_hash(key, 1) ? ", or set \"bucketing_version\" to '1'" : ""));
 }
 
-char *
-bucket_file_name(int bucket, int copy)
-{
-	return copy == 0 ? psprintf("%06d_0", bucket) : psprintf("%06d_0_copy_%d", bucket, copy);
-}
-
 /*
  * Hive's and Trino's names.  Spark's part-00000-*_00003.c000 is not among them: it has another hash.
  */

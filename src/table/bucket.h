@@ -64,10 +64,10 @@ extern uint32 bucket_hash_scalar(HiveKind kind, Value value, int32 size); /* in 
 #define bucket_hash_add(hash, next) (31 * (uint32) (hash) + (uint32) (next))
 #define bucket_of_hash(buckets, hash) (((hash) &PG_INT32_MAX) % (uint32) (buckets)->count)
 
-/* 000003_0, and then 000003_0_copy_1 and so on.  Anything that starts with "_" or "." may follow. */
-extern char *bucket_file_name(int bucket, int copy);
-
-/* The bucket that the last part of a path stands for, or -1.  It may be past a table's count. */
+/*
+ * The bucket that the last part of a path stands for, or -1.  It may be past a table's count.  Names are
+ * like 000003_0, which anything that starts with "_" or "." may follow.
+ */
 extern int bucket_of_file(const char *name);
 
 #endif

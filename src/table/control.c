@@ -11,6 +11,8 @@
 #include "access/xlog.h"
 #include "common/hashfn.h"
 
+#include "texts.h"
+
 #define ATTRIBUTE "user.hive_fdw."
 #define MAX_ID 64
 
@@ -90,12 +92,6 @@ attribute_stamps(const char *directory, bool with_own)
 	return stamps;
 }
 
-static int
-compare_names(const ListCell *left, const ListCell *right)
-{
-	return strcmp(lfirst(left), lfirst(right));
-}
-
 const char *
 control_state(const Control *control, bool with_own)
 {
@@ -107,7 +103,7 @@ control_state(const Control *control, bool with_own)
 		if (is_stamp(control->entries[i].name, with_own) ||
 			control_is(control->entries[i].name, CONTROL_MARKER))
 			names = lappend(names, control->entries[i].name);
-	list_sort(names, compare_names);
+	list_sort(names, texts_compare);
 	foreach(cell, names)
 		state = psprintf("%s/%s/", state, (char *) lfirst(cell));
 	return state;

@@ -13,6 +13,7 @@
 #include "utils/rel.h"
 
 #include "table/bucket.h"
+#include "texts.h"
 #include "value/hive_type.h"
 
 char *
@@ -121,12 +122,6 @@ read_buckets(HiveDefinition *definition, const Table *table)
 	}
 }
 
-static bool
-differ(const char *one, const char *other)
-{
-	return one && other ? strcmp(one, other) != 0 : one != other;
-}
-
 /* Are the options still what the definition comes to, but for those that it says nothing of? */
 static bool
 explains(const HiveDefinition *definition, List *options)
@@ -223,7 +218,7 @@ read_storage(HiveDefinition *definition, const Table *table)
 		DefElem *option = lfirst(cell);
 
 		if (hive_option_is_property(option->defname) &&
-			differ(defGetString(option), options_find(implied, option->defname)))
+			!texts_equal(defGetString(option), options_find(implied, option->defname)))
 			definition->properties = hive_property_set(
 				definition->properties, psprintf(HIVE_OPTION_PREFIX "%s", option->defname),
 				defGetString(option));

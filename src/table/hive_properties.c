@@ -13,6 +13,7 @@
 
 #include "table/placement.h"
 #include "table/warehouse.h"
+#include "texts.h"
 
 /* It stands in for a separator that an outer one leaves no room for. */
 #define UNUSED_SEPARATOR "\x1f"
@@ -289,12 +290,7 @@ quote_name(const char *name)
 static List *
 add_names(List *options, const char *option, List *names)
 {
-	StringInfo list = makeStringInfo();
-	ListCell *cell;
-
-	foreach(cell, names)
-		appendStringInfo(list, "%s%s", list->len > 0 ? ", " : "", (char *) lfirst(cell));
-	return hive_property_set(options, option, names ? list->data : NULL);
+	return hive_property_set(options, option, names ? texts_join(names, ", ") : NULL);
 }
 
 static List *

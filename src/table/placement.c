@@ -100,3 +100,23 @@ placements_check(const Table *table)
 							pg_any_to_server(directory, (int) strlen(directory), PG_UTF8)));
 	}
 }
+
+Placement *
+placement_make(const char *directory, const char *location)
+{
+	Placement *placement = palloc(sizeof(Placement));
+
+	*placement = (Placement){directory, location};
+	return placement;
+}
+
+const Placement *
+placement_find(const Table *table, const char *directory)
+{
+	ListCell *cell;
+
+	foreach(cell, table->placements)
+		if (strcmp(((Placement *) lfirst(cell))->directory, directory) == 0)
+			return lfirst(cell);
+	return NULL;
+}

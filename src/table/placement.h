@@ -18,6 +18,11 @@ typedef struct Placement
 	const char *location;  /* a path; NULL if it is hidden */
 } Placement;
 
+extern Placement *placement_make(const char *directory, const char *location);
+
+/* NULL for a partition that is in its usual place. */
+extern const Placement *placement_find(const Table *table, const char *directory);
+
 /* The Placements in the option's value, which may be NULL.  With no Storage they are as written. */
 extern List *placements_parse(const Storage *storage, const char *option);
 

@@ -94,7 +94,7 @@ all_comparable(List *values, HiveType *common)
 }
 
 static HiveType *
-common_of(List *values, CommonPurpose purpose, const char *operator, int location)
+common_of(List *values, CommonPurpose purpose, const char *symbol, int location)
 {
 	HiveType *common = hive_type_scalar(HIVE_VOID);
 	ListCell *cell;
@@ -105,7 +105,7 @@ common_of(List *values, CommonPurpose purpose, const char *operator, int locatio
 		HiveType *wider = expression_common_type(common, next->type, purpose);
 
 		if (wider == NULL)
-			expression_refuse_operands(operator, list_make2(expression_make("", common, -1), next),
+			expression_refuse_operands(symbol, list_make2(expression_make("", common, -1), next),
 									   location);
 		common = wider;
 	}
@@ -137,19 +137,18 @@ null_safe_equal(Expression *left, Expression *right, int location)
 }
 
 Expression *
-expression_compare(const char *operator, Expression * left, Expression *right, int location)
+expression_compare(const char *symbol, Expression *left, Expression *right, int location)
 {
-	bool is_null_safe = strcmp(operator, "<=>") == 0;
-	bool is_equality = is_null_safe || *operator== '=' || strcmp(operator, "<>") == 0;
+	bool is_null_safe = strcmp(symbol, "<=>") == 0;
+	bool is_equality = is_null_safe || *symbol == '=' || strcmp(symbol, "<>") == 0;
 
-	if (*operator== '=' &&(is_never_equal(left, right) || is_never_equal(right, left)))
+	if (*symbol == '=' && (is_never_equal(left, right) || is_never_equal(right, left)))
 		return expression_as(expression_integer(0, location), HIVE_BOOLEAN);
 	left = suit_literal(left, right);
 	right = suit_literal(right, left);
 	check_strictness(left, right, location);
 
-	HiveType *common =
-		common_of(list_make2(left, right), COMMON_FOR_COMPARISON, operator, location);
+	HiveType *common = common_of(list_make2(left, right), COMMON_FOR_COMPARISON, symbol, location);
 
 	if (is_null_safe || !hive_kind_is_integer(kind_of(left)) ||
 		!hive_kind_is_integer(kind_of(right)))
@@ -163,7 +162,7 @@ expression_compare(const char *operator, Expression * left, Expression *right, i
 		right = sort_key(right);
 	if (is_null_safe)
 		return null_safe_equal(left, right, location);
-	return expression_infix(left, operator, right, boolean_type(), location);
+	return expression_infix(left, symbol, right, boolean_type(), location);
 }
 
 Expression *

@@ -7,6 +7,8 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "texts.h"
+
 /* Counts the parts met so far that mean something only at their own level of a query. */
 static uint64 level_bound_parts;
 
@@ -58,11 +60,11 @@ expression_wrap(const char *sql, HiveType *type, Expression *operand)
 }
 
 Expression *
-expression_infix(Expression *left, const char *operator, Expression * right, HiveType *type,
+expression_infix(Expression *left, const char *symbol, Expression *right, HiveType *type,
 				 int location)
 {
 	return expression_derive(
-		psprintf("(%s OPERATOR(pg_catalog.%s) %s)", left->sql, operator, right->sql), type,
+		psprintf("(%s OPERATOR(pg_catalog.%s) %s)", left->sql, symbol, right->sql), type,
 		list_make2(left, right), location);
 }
 
@@ -84,35 +86,26 @@ expression_witness(const HiveType *type)
 	return psprintf("NULL::%s", hive_type_sql(type));
 }
 
-static char *
-join(List *expressions, bool takes_types)
-{
-	StringInfoData out;
-	ListCell *cell;
-
-	initStringInfo(&out);
-	foreach(cell, expressions)
-	{
-		const Expression *expression = lfirst(cell);
-
-		if (foreach_current_index(cell) > 0)
-			appendStringInfoString(&out, ", ");
-		appendStringInfoString(&out,
-							   takes_types ? hive_type_text(expression->type) : expression->sql);
-	}
-	return out.data;
-}
-
 char *
 expression_join(List *expressions)
 {
-	return join(expressions, false);
+	List *texts = NIL;
+	ListCell *cell;
+
+	foreach(cell, expressions)
+		texts = texts_add(texts, ((Expression *) lfirst(cell))->sql);
+	return texts_join(texts, ", ");
 }
 
 char *
 expression_types_text(List *expressions)
 {
-	return join(expressions, true);
+	List *texts = NIL;
+	ListCell *cell;
+
+	foreach(cell, expressions)
+		texts = lappend(texts, hive_type_text(((Expression *) lfirst(cell))->type));
+	return texts_join(texts, ", ");
 }
 
 Expression *

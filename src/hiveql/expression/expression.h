@@ -138,8 +138,8 @@ extern Expression *expression_condition(Expression *value, const char *clause);
  * Comparing, grouping, ordering and showing values of any type
  */
 
-/* "operator" is one of = <> < <= > >= <=> */
-extern Expression *expression_compare(const char *operator, Expression * left, Expression *right,
+/* "symbol" is one of = <> < <= > >= <=> */
+extern Expression *expression_compare(const char *symbol, Expression *left, Expression *right,
 									  int location);
 
 /* SQL that PostgreSQL can test for equality and hash: the value's own, unless that is json. */

@@ -11,6 +11,8 @@
 #include "nodes/value.h"
 #include "utils/varlena.h"
 
+#include "texts.h"
+
 static const FunctionRule *const tables[] = {
 	operator_rules, conditional_rules, collection_rules,
 	scalar_rules,	aggregate_rules,   table_function_rules,
@@ -238,12 +240,6 @@ function_wrong_argument(const FunctionCall *call, int n, const char *expected)
 			session_errposition(arg->location >= 0 ? arg->location : call->location));
 }
 
-static int
-compare_names(const ListCell *left, const ListCell *right)
-{
-	return strcmp(lfirst(left), lfirst(right));
-}
-
 List *
 function_names(void)
 {
@@ -266,7 +262,7 @@ function_names(void)
 	for (size_t i = 0; i < lengthof(tables); i++)
 		for (const FunctionRule *rule = tables[i]; rule->name != NULL; rule++)
 			all = lappend(all, pstrdup(rule->name));
-	list_sort(all, compare_names);
+	list_sort(all, texts_compare);
 	foreach(cell, all)
 		if (names == NIL || strcmp(llast(names), lfirst(cell)) != 0)
 			names = lappend(names, lfirst(cell));

@@ -3,9 +3,10 @@
  *		Finds the function that a call means.
  *
  * A name is looked for in this order: the session's macros and temporary functions; the rules below;
- * the schema hiveql; the functions that CREATE FUNCTION bound in the current database; the search_path.  Among the overloads in pg_proc, the one that
- * needs the cheapest of Hive's implicit conversions is taken, and its result is seen as a column of
- * that type would be.  So an ordinary function needs only its C and its CREATE FUNCTION.
+ * the schema hiveql; the functions that CREATE FUNCTION bound in the current database; the
+ * search_path.  Among the overloads in pg_proc, the one that needs the cheapest of Hive's implicit
+ * conversions is taken, and its result is seen as a column of that type would be.  So an ordinary
+ * function needs only its C and its CREATE FUNCTION.
  *
  * One whose type or SQL depends on its arguments has a rule: a row in its file's table.
  */

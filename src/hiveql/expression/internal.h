@@ -21,7 +21,7 @@
 extern Expression *expression_wrap(const char *sql, HiveType *type, Expression *operand);
 
 /* "left OPERATOR right" with one of PostgreSQL's own operators. */
-extern Expression *expression_infix(Expression *left, const char *operator, Expression * right,
+extern Expression *expression_infix(Expression *left, const char *symbol, Expression *right,
 									HiveType *type, int location);
 
 /* The SQL for a type as a text argument, and for the NULL that gives a result its type. */
@@ -43,8 +43,7 @@ extern Expression *expression_convert(Expression *value, HiveType *type);
 
 /* operator.c */
 extern Expression *expression_operator(HqlOperator op, List *operands, int location);
-extern NO_RETURN void expression_refuse_operands(const char *operator, List * operands,
-												 int location);
+extern NO_RETURN void expression_refuse_operands(const char *symbol, List *operands, int location);
 
 /* arithmetic.c, comparison.c and conditional.c */
 extern Expression *expression_arithmetic(HqlOperator op, Expression *left, Expression *right,

@@ -9,10 +9,10 @@
 #include "hiveql/syntax/parse.h"
 
 void
-expression_refuse_operands(const char *operator, List * operands, int location)
+expression_refuse_operands(const char *symbol, List *operands, int location)
 {
 	expression_error(location, ERRCODE_UNDEFINED_FUNCTION, "Cast an operand to another type.",
-					 "operator %s does not take %s", operator, expression_types_text(operands));
+					 "operator %s does not take %s", symbol, expression_types_text(operands));
 }
 
 static Expression *

@@ -14,22 +14,6 @@ typedef struct TextItem
 	int columns;
 } TextItem;
 
-char *
-block_join(List *texts, const char *separator)
-{
-	StringInfoData joined;
-	ListCell *cell;
-
-	initStringInfo(&joined);
-	foreach(cell, texts)
-	{
-		if (foreach_current_index(cell) > 0)
-			appendStringInfoString(&joined, separator);
-		appendStringInfoString(&joined, lfirst(cell));
-	}
-	return joined.data;
-}
-
 SortKey *
 block_sort_key(Expression *value, bool descending, bool nulls_first)
 {
@@ -69,7 +53,7 @@ block_sort_sql(List *keys)
 
 		texts = lappend(texts, with_direction(expression_sort_key(key->value), key));
 	}
-	return block_join(texts, ", ");
+	return texts_join(texts, ", ");
 }
 
 /* From 1, or 0 if the block doesn't have it. */
@@ -121,7 +105,7 @@ static void
 print_clause(StringInfo sql, const char *keyword, List *texts, const char *separator)
 {
 	if (texts != NIL)
-		appendStringInfo(sql, " %s %s", keyword, block_join(texts, separator));
+		appendStringInfo(sql, " %s %s", keyword, texts_join(texts, separator));
 }
 
 static void

@@ -9,6 +9,7 @@
 #define HIVEQL_QUERY_BLOCK_H
 
 #include "hiveql/expression/expression.h"
+#include "texts.h"
 
 #include "lib/stringinfo.h"
 
@@ -69,10 +70,5 @@ extern List *block_ascending(List *values);
 
 /* Such as "a DESC NULLS LAST, b NULLS FIRST". */
 extern char *block_sort_sql(List *keys);
-
-/* Strings, with a separator between. */
-extern char *block_join(List *texts, const char *separator);
-
-#define block_texts_add(texts, text) lappend(texts, unconstify(char *, (const char *) (text)))
 
 #endif

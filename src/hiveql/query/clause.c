@@ -340,7 +340,7 @@ clause_conditions(Clause *clause, const HqlExpr *node)
 		List *joins = subquery_conditions(clause, lfirst(cell));
 
 		conditions = joins ? list_concat(conditions, joins)
-						   : block_texts_add(conditions, translate_condition(clause, lfirst(cell)));
+						   : texts_add(conditions, translate_condition(clause, lfirst(cell)));
 	}
 	return conditions;
 }

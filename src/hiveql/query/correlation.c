@@ -83,7 +83,7 @@ group_by_ties(const Select *select)
 	{
 		const Tie *tie = lfirst(cell);
 
-		block->group_by = block_texts_add(block->group_by, tie->inner->sql);
+		block->group_by = texts_add(block->group_by, tie->inner->sql);
 		conditions = lappend(conditions, psprintf("%s" SQL_EQUALS "%s",
 												  block_add(block, tie->inner)->sql, tie->outer));
 	}
@@ -120,7 +120,7 @@ correlation_join(Clause *clause, Rows *rows, int references)
 	empty.where = list_make1("false");
 
 	char *of_none = block_sql(&empty);
-	char *condition = block_join(group_by_ties(rows->select), " AND ");
+	char *condition = texts_join(group_by_ties(rows->select), " AND ");
 
 	from_attach(&outer->first->from, &block->item, true, condition);
 	return expression_make(psprintf("CASE WHEN %s IS NULL THEN (%s) ELSE %s END",

@@ -52,7 +52,7 @@ subquery_input(Rows *rows, const char *alias)
 	ListCell *before;
 
 	*input = (Input){.item = &rows->block->item,
-					 .aliases = alias ? block_texts_add(NIL, alias) : NIL,
+					 .aliases = alias ? texts_add(NIL, alias) : NIL,
 					 .is_ordered = rows->is_ordered,
 					 .subquery = rows};
 	foreach(cell, rows->outputs)
@@ -185,7 +185,7 @@ lateral_input(Select *select, const HqlFrom *from)
 	ListCell *cell;
 
 	*input = (Input){.item = &block->item,
-					 .aliases = block_texts_add(left->aliases, from->alias.text),
+					 .aliases = texts_add(left->aliases, from->alias.text),
 					 .is_ordered = left->is_ordered};
 	select->columns = left->columns;
 	foreach(cell, left->columns)

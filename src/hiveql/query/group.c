@@ -80,7 +80,7 @@ key_texts(List *keys)
 	ListCell *cell;
 
 	foreach(cell, keys)
-		texts = block_texts_add(texts, ((GroupKey *) lfirst(cell))->sql);
+		texts = texts_add(texts, ((GroupKey *) lfirst(cell))->sql);
 	return texts;
 }
 
@@ -104,7 +104,7 @@ translate_set(Select *select, const HqlExpr *set)
 		key->is_unused = false;
 		keys = lappend(keys, key);
 	}
-	return psprintf("(%s)", block_join(key_texts(keys), ", "));
+	return psprintf("(%s)", texts_join(key_texts(keys), ", "));
 }
 
 static char *
@@ -116,7 +116,7 @@ translate_sets(Select *select)
 
 	if (query->grouping != HQL_GROUP_SETS)
 		return psprintf("%s (%s)", query->grouping == HQL_GROUP_ROLLUP ? "ROLLUP" : "CUBE",
-						block_join(key_texts(select->keys), ", "));
+						texts_join(key_texts(select->keys), ", "));
 	for (int i = 0; i < query->grouping_sets.count; i++)
 		sets = lappend(sets, translate_set(select, query->grouping_sets.items[i]));
 	foreach(cell, select->keys)
@@ -126,7 +126,7 @@ translate_sets(Select *select)
 		if (key->is_unused)
 			key->value = expression_null(key->value->type, key->term.offset);
 	}
-	return psprintf("DISTINCT GROUPING SETS (%s)", block_join(sets, ", "));
+	return psprintf("DISTINCT GROUPING SETS (%s)", texts_join(sets, ", "));
 }
 
 /* PostgreSQL confuses the keys of grouping sets if one is a constant, or a part of another. */
@@ -184,7 +184,7 @@ grouping_bits(List *keys, int offset)
 														 key->sql, weight));
 	}
 	return expression_make(
-		psprintf("CAST(%s AS integer)", block_join(terms, " OPERATOR(pg_catalog.+) ")),
+		psprintf("CAST(%s AS integer)", texts_join(terms, " OPERATOR(pg_catalog.+) ")),
 		hive_type_scalar(HIVE_INT), offset);
 }
 
@@ -230,7 +230,7 @@ group_distinct(Select *select, Rows *rows)
 		Output *output = lfirst(cell);
 		const char *key = key_sql(output->value);
 
-		rows->block->group_by = block_texts_add(rows->block->group_by, key);
+		rows->block->group_by = texts_add(rows->block->group_by, key);
 		if (!output->value->is_constant)
 			output->value =
 				expression_from_group_key(key, output->value->type, output->value->location);

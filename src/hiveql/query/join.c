@@ -42,7 +42,7 @@ print_join(const FromItem *item, StringInfo sql)
 										   [HQL_JOIN_RIGHT] = "RIGHT JOIN",
 										   [HQL_JOIN_FULL] = "FULL JOIN"};
 	const JoinItem *join = (const JoinItem *) item;
-	const char *condition = join->conditions ? block_join(join->conditions, " AND ") : "true";
+	const char *condition = join->conditions ? texts_join(join->conditions, " AND ") : "true";
 
 	check_stack_depth();
 	appendStringInfoChar(sql, '(');
@@ -208,8 +208,8 @@ translate_using(Translation *translation, JoinItem *join, const HqlNameList *nam
 		inlining_note_mention(translation, left);
 		inlining_note_mention(translation, right);
 		add_key(join, one, other);
-		join->conditions = block_texts_add(join->conditions,
-										   expression_compare("=", one, other, name->offset)->sql);
+		join->conditions =
+			texts_add(join->conditions, expression_compare("=", one, other, name->offset)->sql);
 		if (join->kind == HQL_JOIN_LEFT_SEMI)
 			continue;
 		*column = (InputColumn){.name = name->text,
@@ -275,7 +275,7 @@ translate_conditions(Select *select, JoinItem *join, const HqlFrom *from)
 		const char *equality = translate_equality(join, &clause, lfirst(cell));
 
 		join->conditions =
-			equality ? block_texts_add(join->conditions, equality)
+			equality ? texts_add(join->conditions, equality)
 					 : list_concat(join->conditions, clause_conditions(&clause, lfirst(cell)));
 	}
 	if (join->left_keys == NIL && is_filtered_by_where(select->query->from, from))

@@ -4,8 +4,6 @@
  */
 #include "hiveql/query/state.h"
 
-#define same_text(one, other) ((one) == NULL ? (other) == NULL : (other) && !strcmp(one, other))
-
 /* Of the columns "ab" and "Ab" of one table, the one that is spelled as it was written is meant. */
 static int
 closeness(const InputColumn *column, const HqlName *name)
@@ -28,19 +26,19 @@ find_column(List *columns, const char *database, const char *table, const HqlNam
 		InputColumn *column = lfirst(cell);
 
 		if (strcmp(column->name, name->text) != 0 ||
-			(table ? !same_text(table, column->table) : column->needs_qualifier) ||
-			(database && !same_text(database, column->database)) ||
+			(table ? !texts_equal(table, column->table) : column->needs_qualifier) ||
+			(database && !texts_equal(database, column->database)) ||
 			(found && column->is_virtual && !found->is_virtual))
 			continue;
 
 		int lead = found == NULL || (found->is_virtual && !column->is_virtual) ? 1
-				   : same_text(found->table, column->table)
+				   : texts_equal(found->table, column->table)
 					   ? closeness(column, name) - closeness(found, name)
 					   : 0;
 
 		if (lead == 0)
 			rival = column;
-		if (lead > 0 && rival != NULL && same_text(rival->table, column->table))
+		if (lead > 0 && rival != NULL && texts_equal(rival->table, column->table))
 			rival = NULL;
 		if (lead > 0)
 			found = column;
@@ -48,7 +46,7 @@ find_column(List *columns, const char *database, const char *table, const HqlNam
 	if (rival != NULL)
 		ereport(ERROR, errcode(ERRCODE_AMBIGUOUS_COLUMN),
 				errmsg("column \"%s\" is ambiguous", name->text),
-				same_text(found->table, rival->table) || !found->table || !rival->table
+				texts_equal(found->table, rival->table) || !found->table || !rival->table
 					? errhint("Give each column of that name an alias of its own.")
 					: errhint("Write %s.%s or %s.%s.", found->table, name->text, rival->table,
 							  name->text),
@@ -90,7 +88,7 @@ names_star(List *columns, const HqlName *table, int offset)
 		InputColumn *column = lfirst(cell);
 
 		if (!column->is_virtual &&
-			(table->text ? same_text(table->text, column->table) : !column->needs_qualifier))
+			(table->text ? texts_equal(table->text, column->table) : !column->needs_qualifier))
 			found = lappend(found, column);
 	}
 	if (found == NIL && table->text != NULL)
@@ -122,13 +120,13 @@ names_report_missing(List *columns, const HqlExpr *node)
 	{
 		const InputColumn *column = lfirst(cell);
 
-		if (!column->is_virtual && (table == NULL || same_text(table, column->table)))
-			names = block_texts_add(names, column->name);
+		if (!column->is_virtual && (table == NULL || texts_equal(table, column->table)))
+			names = texts_add(names, column->name);
 	}
 	ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
 			table ? errmsg("\"%s\" has no column \"%s\"", table, node->name.text)
 				  : errmsg("there is no column or table alias \"%s\"", node->name.text),
-			names ? errhint("The columns are: %s.", block_join(names, ", ")) : 0,
+			names ? errhint("The columns are: %s.", texts_join(names, ", ")) : 0,
 			session_errposition(node->name.offset));
 }
 
@@ -138,7 +136,7 @@ same_node(List *columns, const HqlExpr *one, const HqlExpr *other)
 	if (one == NULL || other == NULL)
 		return one == other;
 	/* The names come first, which spares a search of the columns. */
-	return same_text(one->name.text, other->name.text) &&
+	return texts_equal(one->name.text, other->name.text) &&
 		   names_match(columns, names_term(columns, one), other);
 }
 
@@ -155,7 +153,7 @@ names_match(List *columns, Term term, const HqlExpr *node)
 
 	check_stack_depth();
 	if (term.column != NULL)
-		return same_text(term.column->name, node->name.text) &&
+		return texts_equal(term.column->name, node->name.text) &&
 			   names_find(columns, node) == term.column;
 	if (known == node)
 		return true;
@@ -164,9 +162,9 @@ names_match(List *columns, Term term, const HqlExpr *node)
 		known->distinct != node->distinct || known->star != node->star ||
 		known->over != node->over || known->query != node->query ||
 		known->args.count != node->args.count || known->value.length != node->value.length ||
-		!same_text(known->name.text, node->name.text) ||
-		!same_text(known->database.text, node->database.text) ||
-		!same_text(known->type.text, node->type.text) ||
+		!texts_equal(known->name.text, node->name.text) ||
+		!texts_equal(known->database.text, node->database.text) ||
+		!texts_equal(known->type.text, node->type.text) ||
 		(node->value.length > 0 &&
 		 memcmp(known->value.text, node->value.text, node->value.length) != 0))
 		return false;

@@ -189,7 +189,7 @@ make_result(Rows *rows, bool is_fetch)
 		type->shows_trimmed &= is_fetch;
 		*column = (QueryColumn){output->name, qualifies ? output->heading : output->name, type};
 		result.columns = lappend(result.columns, column);
-		rows->block->names = block_texts_add(
+		rows->block->names = texts_add(
 			rows->block->names, strlen(output->name) < NAMEDATALEN ? output->name : "?column?");
 	}
 	result.sql = query_sql(rows);

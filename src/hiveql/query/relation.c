@@ -139,14 +139,14 @@ print_table(const FromItem *item, StringInfo sql)
 		return;
 	}
 	for (int number = -1; (number = bms_next_member(use->attributes, number)) >= 0;)
-		values = block_texts_add(
+		values = texts_add(
 			values, quote_identifier(NameStr(TupleDescAttr(use->descriptor, number - 1)->attname)));
 
 	/* The WITH keeps the virtual columns at the scan (scan/markers.h), and lets conditions in. */
 	appendStringInfo(sql, "(%sSELECT %s FROM %s%s%s%s%s) %s",
 					 use->virtuals ? "WITH unused AS (SELECT) " : "",
-					 block_join(list_concat(values, use->virtuals), ", "), table,
-					 use->conditions ? " WHERE " : "", block_join(use->conditions, " AND "),
+					 texts_join(list_concat(values, use->virtuals), ", "), table,
+					 use->conditions ? " WHERE " : "", texts_join(use->conditions, " AND "),
 					 use->limit ? use->limit : "", use->is_fenced ? " OFFSET 0" : "", use->alias);
 }
 
@@ -215,7 +215,7 @@ relation_input(Select *select, const HqlFrom *from)
 					  .table = table_is_ours(oid) ? table_describe(relation) : NULL};
 	*input = (Input){
 		.item = &use->item,
-		.aliases = block_texts_add(NIL, alias),
+		.aliases = texts_add(NIL, alias),
 	};
 	relation_close(relation, NoLock);
 	translation->tables = lappend(translation->tables, use);

@@ -104,7 +104,7 @@ sets_operation(Select *select)
 		texts = lappend(texts, psprintf("(%s)", query_sql(lfirst(cell))));
 
 	char *separator = psprintf(" %s%s ", keyword_of(query), is_union || query->all ? " ALL" : "");
-	Rows *rows = query_of_text(select->context, block_join(texts, separator), types, query->offset);
+	Rows *rows = query_of_text(select->context, texts_join(texts, separator), types, query->offset);
 
 	name_outputs(query, rows, operands);
 	select->outputs = rows->outputs;

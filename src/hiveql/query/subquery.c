@@ -65,7 +65,7 @@ translate_membership(Clause *clause, const HqlExpr *node, bool may_be_join)
 		Expression *right = lsecond(pair);
 
 		keys = lappend(keys, linitial(pair));
-		in.left = block_texts_add(in.left, expression_group_key(linitial(pair)));
+		in.left = texts_add(in.left, expression_group_key(linitial(pair)));
 		output->value = expression_make(expression_group_key(right), right->type, right->location);
 	}
 
@@ -78,7 +78,7 @@ translate_membership(Clause *clause, const HqlExpr *node, bool may_be_join)
 static char *
 any_sql(const Membership *in)
 {
-	return psprintf("((%s)" SQL_EQUALS "ANY (%s))", block_join(in->left, ", "),
+	return psprintf("((%s)" SQL_EQUALS "ANY (%s))", texts_join(in->left, ", "),
 					query_sql(in->rows));
 }
 

@@ -161,12 +161,11 @@ over_sql(const Window *window, bool with_frame)
 		const Expression *value = lfirst(cell);
 
 		/* Partitions are found by sorting, and bytes are the fastest to compare. */
-		keys = block_texts_add(keys, hive_kind_is_text(value->type->kind)
-										 ? expression_sort_key(value)
-										 : expression_group_key(value));
+		keys = texts_add(keys, hive_kind_is_text(value->type->kind) ? expression_sort_key(value)
+																	: expression_group_key(value));
 	}
 	if (keys != NIL)
-		parts = lappend(parts, psprintf("PARTITION BY %s", block_join(keys, ", ")));
+		parts = lappend(parts, psprintf("PARTITION BY %s", texts_join(keys, ", ")));
 	if (window->order_by != NIL)
 		parts = lappend(parts, psprintf("ORDER BY %s", block_sort_sql(window->order_by)));
 	if (with_frame && written->frame != HQL_FRAME_NONE)
@@ -174,7 +173,7 @@ over_sql(const Window *window, bool with_frame)
 										written->frame == HQL_FRAME_ROWS ? "ROWS" : "RANGE",
 										bound_sql(window, written->start),
 										bound_sql(window, written->end)));
-	return psprintf("OVER (%s)", block_join(parts, " "));
+	return psprintf("OVER (%s)", texts_join(parts, " "));
 }
 
 static List *
@@ -232,7 +231,7 @@ first_of_each(Clause *clause, const HqlExpr *node)
 	}
 
 	char *sql = psprintf("CASE WHEN pg_catalog.row_number() %s" SQL_EQUALS "1 AND %s THEN %s END",
-						 over_sql(&window, false), block_join(conditions, " AND "), value->sql);
+						 over_sql(&window, false), texts_join(conditions, " AND "), value->sql);
 
 	return block_lift(last_level(clause), expression_make(sql, value->type, value->location));
 }

@@ -74,7 +74,6 @@
 #define ARG_INTEGER(n) (args[n].value.integer) /* also a boolean, date or timestamp */
 #define ARG_REAL(n) (args[n].value.real)
 #define ARG_TEXT(n) ((Slice){args[n].value.text, args[n].size, args[n].is_ascii})
-#define ARG_NUMERIC(n) decimal_numeric(args[n].value, args[n].size)
 #define ARG_SCALE(n) (args[n].size) /* unless DECIMAL_WIDE, ARG_INTEGER has the digits */
 #define ARG_DATUM(n) value_to_datum(ARG_TYPE(n), args[n].value, args[n].size) /* of any type */
 
@@ -113,9 +112,8 @@
 /* digits / 10^scale, for a scale of up to 38. */
 #define RETURN_DECIMAL(digits, scale) return define_decimal_result(result, digits, scale)
 
-/* Of any type; RETURN_NUMERIC is for a Numeric. */
+/* Of any type. */
 #define RETURN_DATUM(datum) return define_datum_result(call, result, datum)
-#define RETURN_NUMERIC(numeric) RETURN_DATUM(NumericGetDatum(numeric))
 
 static ALWAYS_INLINE bool
 define_slice_result(StepResult *result, Slice slice)

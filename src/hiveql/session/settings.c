@@ -9,6 +9,7 @@
 #include "hiveql/session/state.h"
 #include "table/hive_definition.h"
 #include "table/warehouse.h"
+#include "texts.h"
 
 #define CODEC_SETTING "mapreduce.output.fileoutputformat.compress.codec"
 
@@ -164,7 +165,7 @@ session_settings(bool with_defaults)
 
 	for (size_t i = 0; with_defaults && i < lengthof(defaults); i++)
 		all = hive_property_set(all, defaults[i].name, session_setting(defaults[i].name));
-	list_sort(all, state_compare_names);
+	list_sort(all, texts_compare_names);
 	return all;
 }
 

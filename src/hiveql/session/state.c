@@ -13,6 +13,7 @@
 #include "utils/memutils.h"
 
 #include "storage/path.h"
+#include "texts.h"
 
 #define IN_USE_SETTING "hive_fdw.has_hiveql_state"
 
@@ -165,12 +166,6 @@ state_set(StateTopic kind, const char *name, const char *value)
 	change(entry, value);
 }
 
-int
-state_compare_names(const ListCell *left, const ListCell *right)
-{
-	return strcmp(lfirst_node(DefElem, left)->defname, lfirst_node(DefElem, right)->defname);
-}
-
 List *
 state_list(StateTopic kind)
 {
@@ -184,7 +179,7 @@ state_list(StateTopic kind)
 		if (entry->value != NULL && strncmp(entry->key, prefix, length) == 0)
 			found = lappend(found, makeDefElem(pstrdup(entry->key + length),
 											   (Node *) makeString(pstrdup(entry->value)), -1));
-	list_sort(found, state_compare_names);
+	list_sort(found, texts_compare_names);
 	return found;
 }
 

@@ -39,7 +39,4 @@ extern bool state_may_hold(StateTopic kind, const char *value);
 /* Is it the state of a SECURITY DEFINER function's owner? */
 extern bool state_is_definers(void);
 
-/* For list_sort: DefElems by their names. */
-extern int state_compare_names(const ListCell *left, const ListCell *right);
-
 #endif

@@ -172,12 +172,6 @@ plan_type(Revision *revision, const HiveColumn *before, const HiveColumn *after)
 												option_change("hive_type", declared, hive_type)));
 }
 
-static bool
-differ(const char *one, const char *other)
-{
-	return one && other ? strcmp(one, other) != 0 : one != other;
-}
-
 /* Either may be NULL. */
 static void
 plan_column(Revision *revision, const HiveColumn *before, const HiveColumn *after)
@@ -200,7 +194,7 @@ plan_column(Revision *revision, const HiveColumn *before, const HiveColumn *afte
 	if (after == NULL)
 		return;
 	plan_type(revision, before, after);
-	if (differ(before ? before->comment : NULL, after->comment))
+	if (!texts_equal(before ? before->comment : NULL, after->comment))
 		revision->comments =
 			lappend(revision->comments,
 					psprintf("COLUMN %s.%s IS %s", revision->subject->sql,
@@ -248,7 +242,7 @@ alter_definition(Run *run, const Subject *subject, const HiveDefinition *after)
 
 	plan_columns(&revision, before->columns, after->columns);
 	plan_columns(&revision, before->keys, after->keys);
-	if (differ(before->comment, after->comment))
+	if (!texts_equal(before->comment, after->comment))
 		revision.comments =
 			lappend(revision.comments,
 					psprintf("FOREIGN TABLE %s IS %s", subject->sql, run_literal(after->comment)));

@@ -24,21 +24,11 @@ partition_add(Run *run, const Subject *subject, const char *directory, const cha
 	return run->mode == RUN_DRY || DatumGetBool(is_new);
 }
 
-static const Placement *
-placement_of(const Subject *subject, const char *directory)
-{
-	ListCell *cell;
-
-	foreach(cell, subject->table->placements)
-		if (strcmp(((Placement *) lfirst(cell))->directory, directory) == 0)
-			return lfirst(cell);
-	return NULL;
-}
-
 static bool
 is_purged(const Subject *subject, const char *directory)
 {
-	return subject->definition->is_declared_managed && placement_of(subject, directory) == NULL;
+	return subject->definition->is_declared_managed &&
+		   placement_find(subject->table, directory) == NULL;
 }
 
 static void
@@ -156,7 +146,7 @@ move_partition(Run *run, const Subject *from, const Partition *partition, const 
 {
 	ListCell *cell;
 
-	if (subject_is_external(from) || placement_of(from, partition->directory) != NULL)
+	if (subject_is_external(from) || placement_find(from->table, partition->directory) != NULL)
 	{
 		drop_partition(run, from, partition->directory, false);
 		partition_add(run, to, directory, partition->path);

@@ -1,6 +1,6 @@
 /*
  * directory.c
- *		INSERT OVERWRITE [LOCAL] DIRECTORY, and LOAD DATA.
+ *		INSERT OVERWRITE [LOCAL] DIRECTORY.
  *
  * What goes to the client is no part of the transaction, so it is written straight to the spool.
  */
@@ -16,7 +16,6 @@
 #include "hiveql/expression/expression.h"
 #include "hiveql/session/settings.h"
 #include "hiveql/session/spool.h"
-#include "write/load.h"
 #include "write/target.h"
 
 /* It only writes: delimited fields, in which a nested value is JSON. */
@@ -149,13 +148,6 @@ descriptor_of(List *values)
 	return descriptor;
 }
 
-/* A relative local path can only be a client's, and a dry run has no SQL for that. */
-static bool
-awaits_client(Run *run, const char *path)
-{
-	return location_is_relative(path) && !run_acts(run);
-}
-
 void
 directory_write(Run *run, const HqlInsert *insert, const QueryResult *query)
 {
@@ -197,7 +189,7 @@ directory_write(Run *run, const HqlInsert *insert, const QueryResult *query)
 	char *sql = psprintf("SELECT %s FROM %s", list->data, from);
 	const char *path = run_text(&insert->directory);
 
-	if (insert->local && awaits_client(run, path))
+	if (insert->local && location_awaits_client(run, path))
 		return;
 	if (insert->local && run->mode == RUN_FOR_CLIENT)
 	{
@@ -211,43 +203,4 @@ directory_write(Run *run, const HqlInsert *insert, const QueryResult *query)
 	run_call(run, "SELECT hive.export(%s, %s, %s)", run_literal(sql),
 			 run_literal(insert->local ? location_on_server(&insert->directory) : path),
 			 run_literal(hive_properties_to_json(options)));
-}
-
-void
-statement_load(Run *run, const HqlStatement *statement)
-{
-	Subject *subject = subject_named(&statement->table);
-	const char *path = run_text(&statement->path);
-
-	subject_require_files(subject);
-
-	const char *directory = partition_clause_directory(subject, statement->partition, true);
-	bool has_buckets = subject->table->options.buckets.count > 0;
-	bool is_sent = statement->local && run->mode == RUN_FOR_CLIENT;
-
-	if (has_buckets && session_is_strict(STRICT_BUCKETING))
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("strict mode refuses to load files into a table that has buckets"),
-				errhint("Load them into another table, and INSERT from that."),
-				session_errposition(subject->offset));
-	if (statement->local && awaits_client(run, path))
-		return;
-	if (statement->local)
-		path = is_sent ? spool_directory(SPOOL_UPLOAD, path, false)
-					   : location_on_server(&statement->path);
-	if (path == NULL)
-		run_request(run, PROTOCOL_NEED_DATA, statement->path.text);
-	else if ((is_sent || has_buckets) && run_acts(run))
-		load_files(&(LoadRequest){.table = subject->oid,
-								  .location = is_sent ? psprintf("file:%s", path) : path,
-								  .overwrite = statement->overwrite,
-								  .partition = partition_object(subject, directory),
-								  .move = !statement->local,
-								  .is_sent = is_sent,
-								  .allows_buckets = true});
-	else
-		run_call(run, "SELECT hive.load(%s, %s, overwrite => %s, partition => %s, move => %s)",
-				 run_literal(subject->sql), run_literal(path),
-				 statement->overwrite ? "true" : "false", partition_argument(subject, directory),
-				 statement->local ? "false" : "true");
 }

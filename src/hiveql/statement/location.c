@@ -14,12 +14,6 @@
 #include "table/listing.h"
 #include "table/warehouse.h"
 
-bool
-location_is_relative(const char *location)
-{
-	return *location != '/' && location[strcspn(location, ":/")] != ':';
-}
-
 char *
 location_path(const Storage *storage, const HqlString *location)
 {
@@ -138,4 +132,10 @@ location_is_left_over(Storage *storage, const char *path)
 		   (!path_is_local(path) || (has_privs_of_role(GetUserId(), ROLE_PG_READ_SERVER_FILES) &&
 									 has_privs_of_role(GetUserId(), ROLE_PG_WRITE_SERVER_FILES))) &&
 		   storage_reaches(storage, path) && location_is_vacant(storage, path);
+}
+
+bool
+location_awaits_client(Run *run, const char *path)
+{
+	return location_is_relative(path) && !run_acts(run);
 }

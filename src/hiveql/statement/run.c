@@ -317,14 +317,3 @@ run_heading(const QueryResult *query)
 						 ((QueryColumn *) lfirst(cell))->heading);
 	return heading->data;
 }
-
-char *
-run_join(List *texts)
-{
-	StringInfo joined = makeStringInfo();
-	ListCell *cell;
-
-	foreach(cell, texts)
-		appendStringInfo(joined, "%s%s", joined->len > 0 ? ", " : "", (char *) lfirst(cell));
-	return joined->data;
-}

@@ -17,6 +17,7 @@
 #include "hiveql/query/query.h"
 #include "hiveql/statement/protocol.h"
 #include "hiveql/syntax/statement_tree.h"
+#include "texts.h"
 
 typedef enum RunMode
 {
@@ -74,7 +75,7 @@ extern void run_flush(Run *run);
 extern const char *run_text(const HqlString *string);
 
 /* Texts with commas between. */
-extern char *run_join(List *texts);
+#define run_join(texts) texts_join(texts, ", ")
 
 /* As an SQL literal, or NULL. */
 extern const char *run_literal(const char *text);

@@ -13,14 +13,7 @@
 
 #include "commit/catalog.h"
 #include "hiveql/session/names.h"
-#include "hiveql/session/state.h"
 #include "value/hive_type.h"
-
-static int
-compare_texts(const ListCell *left, const ListCell *right)
-{
-	return strcmp(lfirst(left), lfirst(right));
-}
 
 /* Hive makes ".*" of each "*", and takes the rest as a regular expression. */
 static text *
@@ -45,7 +38,7 @@ show_matching(List *names, const HqlString *pattern)
 	List *kept = NIL;
 	ListCell *cell;
 
-	list_sort(names, compare_texts);
+	list_sort(names, texts_compare);
 	foreach(cell, names)
 	{
 		CHECK_FOR_INTERRUPTS();
@@ -114,7 +107,7 @@ show_sorted(List *properties)
 {
 	List *sorted = list_copy(properties);
 
-	list_sort(sorted, state_compare_names);
+	list_sort(sorted, texts_compare_names);
 	return sorted;
 }
 

@@ -9,6 +9,7 @@
 
 #include "catalog/pg_class.h"
 
+#include "storage/location.h"
 #include "table/hive_definition.h"
 
 /* Runs script[start .. end).  Every error points into the script, if anywhere. */
@@ -20,8 +21,7 @@ extern char *statement_translation(const Run *run);
 
 typedef void Statement(Run *run, const HqlStatement *statement);
 
-extern Statement statement_run, statement_query, statement_explain, statement_insert,
-	statement_load;
+extern Statement statement_query, statement_insert, statement_load;
 extern Statement statement_create_database, statement_drop_database, statement_alter_database,
 	statement_use, statement_describe_database, statement_show_create_database,
 	statement_show_databases;
@@ -106,13 +106,14 @@ extern void subject_check_names(List *columns, int offset);
  * Places (location.c)
  */
 
-extern bool location_is_relative(const char *location);
-
 /* The path that a LOCATION or a DIRECTORY names, beside that server. */
 extern char *location_path(const Storage *storage, const HqlString *location);
 
 /* The path of a LOCAL file, when that means the server's. */
 extern char *location_on_server(const HqlString *path);
+
+/* A relative local path can only be a client's, and a dry run has no SQL for that. */
+extern bool location_awaits_client(Run *run, const char *path);
 
 /* A managed table's path; with a NULL name, its database's.  With no warehouse, an error or a dummy. */
 extern char *location_in_warehouse(const Storage *storage, const char *schema, const char *name,

@@ -13,7 +13,6 @@
 #include "access/relation.h"
 #include "access/reloptions.h"
 #include "access/table.h"
-#include "access/xact.h"
 #include "catalog/pg_rewrite.h"
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
@@ -24,7 +23,6 @@
 #include "utils/fmgroids.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
-#include "utils/resowner.h"
 #include "utils/syscache.h"
 
 #include "commit/catalog.h"
@@ -229,37 +227,29 @@ views_cut_loose(Run *run, const Subject *subject)
 			as_owner(run, lfirst(cell), break_view, cause);
 }
 
+typedef struct Mending
+{
+	Run *run;
+	const Subject *view;
+} Mending;
+
+static void
+mend(void *mending)
+{
+	as_owner(((Mending *) mending)->run, ((Mending *) mending)->view, translate_again, NULL);
+}
+
 /* A view that still can't be translated stays broken. */
 static void
 try_to_mend(Run *run, const Subject *view)
 {
-	MemoryContext caller = CurrentMemoryContext;
-	ResourceOwner owner = CurrentResourceOwner;
 	int pinned = session_pin_errors(0);
+	ErrorData *error = rethrow_attempt(mend, &(Mending){run, view});
+	int category = error ? ERRCODE_TO_CATEGORY(error->sqlerrcode) : ERRCODE_SUCCESSFUL_COMPLETION;
 
-	BeginInternalSubTransaction(NULL);
-	MemoryContextSwitchTo(caller);
-	PG_TRY();
-	{
-		as_owner(run, view, translate_again, NULL);
-		ReleaseCurrentSubTransaction();
-	}
-	PG_CATCH();
-	{
-		MemoryContextSwitchTo(caller);
-
-		ErrorData *error = CopyErrorData();
-		int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
-
-		FlushErrorState();
-		RollbackAndReleaseCurrentSubTransaction();
-		if (category == ERRCODE_OPERATOR_INTERVENTION || category == ERRCODE_TRANSACTION_ROLLBACK ||
-			category == ERRCODE_INSUFFICIENT_RESOURCES)
-			rethrow_error(error);
-	}
-	PG_END_TRY();
-	MemoryContextSwitchTo(caller);
-	CurrentResourceOwner = owner;
+	if (category == ERRCODE_OPERATOR_INTERVENTION || category == ERRCODE_TRANSACTION_ROLLBACK ||
+		category == ERRCODE_INSUFFICIENT_RESOURCES)
+		rethrow_error(error);
 	session_unpin_errors(pinned);
 }
 

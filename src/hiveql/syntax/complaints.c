@@ -4,6 +4,8 @@
  */
 #include "hiveql/syntax/grammar.h"
 
+#include "utf8.h"
+
 #define COUNT(array) ((int) (sizeof(array) / sizeof((array)[0])))
 #define MAX_SHOWN_BYTES 40
 #define MAX_EXPECTED 6
@@ -212,7 +214,7 @@ hql_bad_token(HqlParser *p, const char *const *expected, int count, bool name_fi
 		refuse_if_known(p, i, refused_parts, COUNT(refused_parts));
 
 	if (length > MAX_SHOWN_BYTES)
-		for (length = MAX_SHOWN_BYTES; length > 0 && (text[length] & 0xC0) == 0x80;)
+		for (length = MAX_SHOWN_BYTES; length > 0 && utf8_continues(text[length]);)
 			length--;
 	if (token->kind != T_YYEOF)
 		message = hql_format(p, "syntax error at or near \"%.*s\"", length, text);

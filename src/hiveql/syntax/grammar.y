@@ -57,7 +57,6 @@ static void hql_yyerror(HqlPlace *place, HqlParser *p, const char *message);
 }
 
 %token YYEOF 0 "the end"
-%token EXPRESSION_GOAL
 %token <const HqlToken *>
 	NAME "a name" QUOTED_NAME "a backquoted name" STRING "a string" NUMBER "a number"
 	CHARSET_STRING "a string in a character set" QUERY_OPEN "a subquery"
@@ -161,7 +160,6 @@ text:
 			explained->offset = @2.start;
 			explained->words = (HqlNameList){0};
 		}
-	| EXPRESSION_GOAL expr					{ p->expression = $2; }
 	;
 
 opt_semicolon: %empty | ';' ;
@@ -399,7 +397,7 @@ its_partition: opt_partition				{ S->partition = $1; } ;
 if_exists: %empty | IF EXISTS				{ S->if_exists = true; } ;
 if_not_exists: %empty | IF NOT EXISTS		{ S->if_not_exists = true; } ;
 cascade: %empty | RESTRICT | CASCADE		{ S->cascade = true; } ;
-purge: %empty | PURGE						{ S->purge = true; } ;
+purge: %empty | PURGE ;
 temporary: %empty | TEMPORARY				{ S->temporary = true; } ;
 extended: %empty | EXTENDED					{ S->extended = true; } ;
 opt_table: %empty | TABLE ;
@@ -476,7 +474,7 @@ table_clause:
 				ADD(S->partitioned_by, NEW(HqlColumn, .name = *$3.items[i]));
 		}
 	| buckets								{ ONCE(S->buckets, @1); S->buckets = $1; }
-	| skew									{ ONCE(S->skewed, @1); S->skewed = true; S->skew = SPAN(@1); }
+	| skew									{ ONCE(S->skew.length, @1); S->skew = SPAN(@1); }
 	| row_format							{ ONCE(S->row_format, @1); S->row_format = $1; }
 	| STORED AS DIRECTORIES
 	| STORED AS file_format					{ ONCE(S->file_format, @1); S->file_format = $3; }
@@ -540,8 +538,8 @@ table_change:
 	;
 
 skew_change:
-	  skew									{ S->skewed = true; S->skew = SPAN(@1); }
-	| skew STORED AS DIRECTORIES			{ S->skewed = true; S->skew = SPAN(@1); }
+	  skew									{ S->skew = SPAN(@1); }
+	| skew STORED AS DIRECTORIES			{ S->skew = SPAN(@1); }
 	| NOT SKEWED
 	| NOT STORED AS DIRECTORIES
 	;
@@ -557,15 +555,15 @@ column_position:
 repairs:
 	  %empty								{ S->add_partitions = true; }
 	| ADD PARTITIONS						{ S->add_partitions = true; }
-	| DROP PARTITIONS						{ S->drop_partitions = true; }
-	| SYNC PARTITIONS						{ S->add_partitions = S->drop_partitions = true; }
+	| DROP PARTITIONS
+	| SYNC PARTITIONS						{ S->add_partitions = true; }
 	;
 
 statistics:
 	  %empty
 	| NOSCAN								{ S->noscan = true; }
-	| FOR COLUMNS							{ S->for_columns = true; }
-	| FOR COLUMNS names						{ S->for_columns = true; S->names = $3; }
+	| FOR COLUMNS
+	| FOR COLUMNS names						{ S->names = $3; }
 	;
 
 /* ---- Views, functions and macros ---- */
@@ -660,7 +658,7 @@ pattern:
 opt_pattern:
 	  %empty
 	| pattern								{ S->pattern = $1; }
-	| LIKE pattern							{ S->pattern = $2; S->like_pattern = true; }
+	| LIKE pattern							{ S->pattern = $2; }
 	;
 
 describe_word: DESC | DESCRIBE ;
@@ -1277,12 +1275,8 @@ static int
 hql_yylex(HQL_YYSTYPE *value, HqlPlace *place, HqlParser *p)
 {
 	const HqlToken *token = &p->tokens[p->next_token];
-	int goal = p->goal;
 
 	*place = (HqlPlace){token->start, token->end, 0};
-	p->goal = 0;
-	if (goal != 0)
-		return goal;
 	/* Every token has a value of this one type. */
 	value->T_NAME = token;
 	p->next_token++;

@@ -7,6 +7,8 @@
 
 #include "hiveql/syntax/grammar.h"
 
+#include "utf8.h"
+
 HqlName
 hql_name(HqlParser *p, const HqlToken *token)
 {
@@ -76,18 +78,6 @@ digits_value(const char *text, int count, int base)
 	return value;
 }
 
-static char *
-put_utf8(char *out, int code)
-{
-	static const int leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-
-	*out++ = (char) (leads[more] | code >> (6 * more));
-	while (more-- > 0)
-		*out++ = (char) (0x80 | ((code >> (6 * more)) & 0x3F));
-	return out;
-}
-
 const char *(*hql_recode_character)(const char *utf8);
 
 static char *
@@ -96,8 +86,8 @@ put_character(char *out, int code)
 	char utf8[5] = "";
 
 	if (code < 0x80 || hql_recode_character == NULL)
-		return put_utf8(out, code);
-	put_utf8(utf8, code);
+		return utf8_put(out, code);
+	utf8_put(utf8, code);
 	for (const char *bytes = hql_recode_character(utf8); *bytes != '\0'; bytes++)
 		*out++ = *bytes;
 	return out;
@@ -203,7 +193,7 @@ hql_decode_utf8(const char *text, int available, int *length)
 	for (int i = 1; i < *length; i++)
 		code = code << 6 | (text[i] & 0x3F);
 	if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ||
-		put_utf8(again, code) - again != *length || memcmp(again, text, *length) != 0)
+		utf8_put(again, code) - again != *length || memcmp(again, text, *length) != 0)
 		return -1;
 	return code;
 }

@@ -114,7 +114,7 @@ parse_text(HqlParser *p, size_t length)
 
 	start = (int) hql_skip_blanks(p->text, length, 0);
 	p->statement = HQL_NEW(p, HqlStatement, .kind = HQL_EMPTY, .offset = start);
-	if (p->goal == 0 && hql_is_command(p->text + start, length - start))
+	if (hql_is_command(p->text + start, length - start))
 		hql_parse_command(p, start);
 	else
 	{
@@ -139,12 +139,4 @@ hql_parse(const char *text, size_t length, HqlAllocate allocate, HqlError *error
 	HqlParser p = {.text = text, .allocate = allocate, .error = error};
 
 	return parse(&p, length) ? p.statement : NULL;
-}
-
-HqlExpr *
-hql_parse_expression(const char *text, size_t length, HqlAllocate allocate, HqlError *error)
-{
-	HqlParser p = {.text = text, .allocate = allocate, .error = error, .goal = T_EXPRESSION_GOAL};
-
-	return parse(&p, length) ? p.expression : NULL;
 }

@@ -41,11 +41,9 @@ typedef struct HqlError
  */
 extern const char *(*hql_recode_character)(const char *utf8);
 
-/* Each returns NULL after filling in *error. */
+/* Returns NULL after filling in *error. */
 extern HqlStatement *hql_parse(const char *text, size_t length, HqlAllocate allocate,
 							   HqlError *error);
-extern HqlExpr *hql_parse_expression(const char *text, size_t length, HqlAllocate allocate,
-									 HqlError *error);
 
 /* As it is written: "+", "<=>", "IS NULL". */
 extern const char *hql_operator_name(HqlOperator op);

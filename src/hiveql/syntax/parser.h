@@ -44,10 +44,8 @@ typedef struct HqlParser
 	HqlToken *tokens; /* ends with the end token */
 	int token_count;
 	int next_token;
-	int goal; /* a token that the grammar gets first, or 0 */
 
 	HqlStatement *statement; /* the grammar's actions fill it in */
-	HqlExpr *expression;
 	int last_like_any;
 } HqlParser;
 
@@ -190,8 +188,6 @@ extern HqlQuery *hql_finish_select(HqlQuery *query, HqlFrom *from, HqlExpr *wher
 extern void hql_add_values_row(HqlParser *p, HqlQuery *query, HqlExpr *row);
 extern HqlFrom *hql_join(HqlParser *p, int offset, HqlFrom *left, HqlJoinKind kind, HqlFrom *right);
 
-/* Puts a source under the lateral views, if any, that a FROM-first query has after its SELECT. */
-
 /* [PRESERVE] table (keys) */
 HQL_NODE(HqlUniqueSource);
 struct HqlUniqueSource
@@ -206,6 +202,8 @@ extern HqlFrom *hql_unique_join(HqlParser *p, HqlUniqueSourceList sources);
 /* noop(ON source keys) alias, which only sorts. */
 extern HqlFrom *hql_noop(HqlParser *p, int offset, HqlFrom *source, const HqlWindow *keys,
 						 HqlName alias);
+
+/* Puts a source under the lateral views, if any, that a FROM-first query has after its SELECT. */
 extern HqlQuery *hql_from_first(HqlFrom *from, HqlQuery *query);
 
 /* Like hql_chain. */

@@ -11,7 +11,7 @@ typedef enum HqlStatementKind
 {
 	HQL_EMPTY,	 /* only blanks and comments */
 	HQL_QUERY,	 /* query */
-	HQL_INSERT,	 /* inserts: one or more */
+	HQL_INSERT,	 /* inserts: one or more; from */
 	HQL_LOAD,	 /* path, local, overwrite, table, partition */
 	HQL_EXPLAIN, /* explained, words: "extended", "formatted", "analyze", "dependency", ... */
 
@@ -21,15 +21,15 @@ typedef enum HqlStatementKind
 	HQL_USE,			 /* database */
 
 	/*
-	 * table, temporary, external, if_not_exists, columns, comment, partitioned_by, buckets, skewed,
+	 * table, temporary, external, if_not_exists, columns, comment, partitioned_by, buckets, skew,
 	 * row_format, file_format, location, properties, and like or query
 	 */
 	HQL_CREATE_TABLE,
-	HQL_DROP_TABLE,	 /* table, if_exists, purge */
+	HQL_DROP_TABLE,	 /* table, if_exists */
 	HQL_TRUNCATE,	 /* table, partition */
 	HQL_ALTER_TABLE, /* table, partition (ALTER TABLE t PARTITION (..) ..), alter */
-	HQL_REPAIR,		 /* table; MSCK.  add_partitions and drop_partitions are false without REPAIR */
-	HQL_ANALYZE,	 /* table, partition, noscan, for_columns, names */
+	HQL_REPAIR,		 /* table; MSCK.  add_partitions is set by REPAIR, unless it only drops */
+	HQL_ANALYZE,	 /* table, partition, noscan, names */
 
 	/* table, or_replace, if_not_exists, columns, comment, names (PARTITIONED ON), properties, query */
 	HQL_CREATE_VIEW,
@@ -49,7 +49,7 @@ typedef enum HqlStatementKind
 	HQL_SHOW_TABLE_EXTENDED,  /* database, pattern, partition */
 	HQL_SHOW_COLUMNS,		  /* table, pattern */
 	HQL_SHOW_PARTITIONS,	  /* table, partition */
-	HQL_SHOW_FUNCTIONS,		  /* pattern, like_pattern: LIKE was written */
+	HQL_SHOW_FUNCTIONS,		  /* pattern */
 	HQL_SHOW_CREATE_TABLE,	  /* table */
 	HQL_SHOW_CREATE_DATABASE, /* database */
 	HQL_SHOW_PROPERTIES,	  /* table, key */
@@ -86,7 +86,7 @@ typedef enum HqlAlterKind
 	HQL_ALTER_CHANGE_COLUMN,		/* name (the old one), columns (one), first, after, cascade */
 	HQL_ALTER_PARTITION_COLUMN,		/* columns (one): a key's new type */
 	HQL_ALTER_ADD_PARTITIONS,		/* partitions, if_not_exists */
-	HQL_ALTER_DROP_PARTITIONS,		/* partitions, if_exists, purge */
+	HQL_ALTER_DROP_PARTITIONS,		/* partitions, if_exists */
 	HQL_ALTER_RENAME_PARTITION,		/* partitions (one): the new one */
 	HQL_ALTER_EXCHANGE_PARTITION,	/* partitions (one), new_name: the table that has it now */
 	HQL_ALTER_CLUSTER, /* buckets: NULL for NOT CLUSTERED, no columns for INTO n BUCKETS */
@@ -124,18 +124,13 @@ typedef struct HqlStatement
 	bool temporary;
 	bool external;
 	bool cascade;
-	bool purge;
 	bool local;
 	bool overwrite;
 	bool extended;
 	bool formatted;
-	bool skewed;
 	bool first;
 	bool noscan;
-	bool for_columns;
 	bool add_partitions;
-	bool drop_partitions;
-	bool like_pattern;
 
 	HqlQuery *query;
 	HqlExpr *body;
