@@ -1,5 +1,7 @@
 """Joins of one big table to smaller ones and to another big one, which are files too."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 from numpy.random import Generator
@@ -107,8 +109,7 @@ LOOKUPS = [
     ),
 ]
 
-CASES = [
-    *LOOKUPS,
+BIG = [
     _case(
         "join_big",
         "As many parcels as orders",
@@ -180,3 +181,5 @@ CASES = [
         ),
     ),
 ]
+
+CASES = [*LOOKUPS, *(replace(case, once=("duckdb", "polars")) for case in BIG)]
