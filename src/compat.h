@@ -29,6 +29,7 @@
 #define compat_server_aclcheck(server, role, mode) \
 	object_aclcheck(ForeignServerRelationId, server, role, mode)
 #define compat_group_clause(root) ((root)->processed_groupClause)
+#define compat_null_by_join(var, join) ((var)->varnullingrels = bms_make_singleton(join))
 #define compat_forget_outer_joins(var) ((var)->varnullingrels = NULL)
 #define compat_subquery_path(root, rel, input) \
 	create_subqueryscan_path(root, rel, input, true, NIL, NULL)
@@ -51,6 +52,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #define compat_function_aclcheck pg_proc_aclcheck
 #define compat_server_aclcheck pg_foreign_server_aclcheck
 #define compat_group_clause(root) ((root)->parse->groupClause)
+#define compat_null_by_join(var, join) ((void) 0)
 #define compat_forget_outer_joins(var) ((void) 0)
 #define compat_subquery_path(root, rel, input) create_subqueryscan_path(root, rel, input, NIL, NULL)
 #define compat_copy_permissions(query, from) ((void) 0)

@@ -18,6 +18,7 @@
 #include "join/node.h"
 #include "join/plan.h"
 #include "metastore/import.h"
+#include "rewrite/rewrite.h"
 #include "scan/analyze.h"
 #include "scan/node.h"
 #include "scan/plan.h"
@@ -92,6 +93,7 @@ _PG_init(void)
 	aggregate_install_planner_hook();
 	aggregate_install_jit_hook();
 	commit_init();
+	rewrite_install_hooks();
 	write_init();
 	send_init();
 	transform_init();

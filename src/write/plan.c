@@ -19,6 +19,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "rewrite/reparse.h"
 #include "settings.h"
 #include "table/table.h"
 #include "write/node.h"
@@ -225,58 +226,26 @@ plan_query(Query *query, const char *text, int options, ParamListInfo parameters
 	return statement;
 }
 
-/* The INSERT in a query's text that its plan was made from, or NULL if that is not certain. */
-static Query *
-analyze_again(const QueryDesc *query)
-{
-	const PlannedStmt *statement = query->plannedstmt;
-	List *parsed = pg_parse_query(query->sourceText);
-	ListCell *cell;
-
-	foreach(cell, parsed)
-	{
-		RawStmt *raw = lfirst_node(RawStmt, cell);
-
-		if (IsA(raw->stmt, ExplainStmt) && list_length(parsed) == 1)
-			raw->stmt = ((ExplainStmt *) raw->stmt)->query;
-		else if (raw->stmt_location != statement->stmt_location ||
-				 raw->stmt_len != statement->stmt_len)
-			continue;
-		if (!IsA(raw->stmt, InsertStmt))
-			return NULL;
-
-		List *queries =
-			pg_analyze_and_rewrite_fixedparams(raw, query->sourceText, NULL, 0, query->queryEnv);
-
-		return list_length(queries) == 1 ? linitial(queries) : NULL;
-	}
-	return NULL;
-}
-
-/*
- * Nothing is preloaded, so the statement that loads the library is already in the planner by then.
- * A big load is often all that a session runs: if that statement is one, it is planned again.
- */
+/* A big load is often the statement that has missed the planner's hook. */
 static void
 plan_first_statement(QueryDesc *query)
 {
 	const PlannedStmt *statement = query->plannedstmt;
 
 	if (statement->commandType != CMD_INSERT || !IsA(statement->planTree, ModifyTable) ||
-		!statement->canSetTag || query->sourceText == NULL ||
-		(query->params != NULL && query->params->numParams > 0) ||
 		(IsA(outerPlan(statement->planTree), Result) && !outerPlan(outerPlan(statement->planTree))))
 		return;
 
 	const RangeTblEntry *entry =
 		rt_fetch(((ModifyTable *) statement->planTree)->nominalRelation, statement->rtable);
-	Query *insert = entry->relkind == RELKIND_FOREIGN_TABLE ? analyze_again(query) : NULL;
+	Query *insert = entry->relkind == RELKIND_FOREIGN_TABLE ? reparse_query(query) : NULL;
 	Relation relation = insert ? open_plain_target(insert) : NULL;
 
 	if (relation == NULL)
 		return;
 	if (RelationGetRelid(relation) == entry->relid)
-		query->plannedstmt = pg_plan_query(insert, query->sourceText, CURSOR_OPT_PARALLEL_OK, NULL);
+		query->plannedstmt =
+			pg_plan_query(insert, query->sourceText, CURSOR_OPT_PARALLEL_OK, query->params);
 	table_close(relation, NoLock);
 }
 

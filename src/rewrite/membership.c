@@ -1,0 +1,179 @@
+/*
+ * membership.c
+ *		Turns IN and NOT IN into EXISTS and NOT EXISTS.
+ */
+#include "rewrite/membership.h"
+
+#include "catalog/pg_aggregate.h"
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "rewrite/rewriteManip.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+
+#include "rewrite/nature.h"
+
+/* The oid of boolean < boolean, for which PostgreSQL has no name. */
+#define BOOLEAN_LESS_OPERATOR 58
+
+static Node *
+make_link(SubLinkType type, Query *query)
+{
+	SubLink *link = makeNode(SubLink);
+
+	link->subLinkType = type;
+	link->subselect = (Node *) query;
+	link->location = -1;
+	return (Node *) link;
+}
+
+static Expr *
+make_null_test(Node *operand, NullTestType type)
+{
+	NullTest *test = makeNode(NullTest);
+
+	test->arg = (Expr *) operand;
+	test->nulltesttype = type;
+	test->location = -1;
+	return &test->xpr;
+}
+
+/* The subquery as the only table of a new one, whose target list is its columns. */
+static Query *
+select_from(const SubLink *link)
+{
+	Query *query = makeNode(Query);
+	RangeTblEntry *entry = makeNode(RangeTblEntry);
+	RangeTblRef *reference = makeNode(RangeTblRef);
+	ListCell *cell;
+
+	entry->rtekind = RTE_SUBQUERY;
+	entry->subquery = copyObject((Query *) link->subselect);
+	entry->eref = makeAlias("members", NIL);
+	IncrementVarSublevelsUp((Node *) entry->subquery, 1, 1);
+	foreach(cell, entry->subquery->targetList)
+	{
+		TargetEntry *column = lfirst(cell);
+
+		if (column->resjunk)
+			break;
+		entry->eref->colnames =
+			lappend(entry->eref->colnames, makeString(psprintf("value%d", column->resno)));
+		query->targetList =
+			lappend(query->targetList, makeTargetEntry(&makeVarFromTargetEntry(1, column)->xpr,
+													   column->resno, NULL, false));
+	}
+	reference->rtindex = 1;
+	query->commandType = CMD_SELECT;
+	query->rtable = list_make1(entry);
+	query->jointree = makeFromExpr(list_make1(reference), NULL);
+	return query;
+}
+
+/* Replaces the parameters by which a SubLink's test names the columns of its subquery. */
+static Node *
+fill_in(Node *node, List *columns)
+{
+	if (node != NULL && IsA(node, Param) && ((Param *) node)->paramkind == PARAM_SUBLINK)
+		return (Node *) copyObject(
+			list_nth_node(TargetEntry, columns, ((Param *) node)->paramid - 1)->expr);
+	return expression_tree_mutator(node, fill_in, columns);
+}
+
+/* Has the query a row that passes the SubLink's test? */
+static Node *
+make_exists(const SubLink *link, Query *query)
+{
+	Node *test = copyObject(link->testexpr);
+
+	IncrementVarSublevelsUp(test, 1, 0);
+	query->jointree->quals =
+		make_and_qual(query->jointree->quals, fill_in(test, query->targetList));
+	query->targetList = NIL;
+	return make_link(EXISTS_SUBLINK, query);
+}
+
+/* (SELECT bool_or(value IS NULL) FROM ...), which is null if there are no rows. */
+static Node *
+make_has_null(const SubLink *link, Node *value)
+{
+	Query *query = select_from(link);
+	Aggref *call = makeNode(Aggref);
+	Expr *is_null = make_null_test(fill_in(value, query->targetList), IS_NULL);
+
+	call->aggfnoid = F_BOOL_OR;
+	call->aggtype = BOOLOID;
+	call->aggargtypes = list_make1_oid(BOOLOID);
+	call->args = list_make1(makeTargetEntry(is_null, 1, NULL, false));
+	call->aggkind = AGGKIND_NORMAL;
+	call->aggno = call->aggtransno = call->location = -1;
+	query->targetList = list_make1(makeTargetEntry(&call->xpr, 1, NULL, false));
+	query->hasAggs = true;
+	return make_link(EXPR_SUBLINK, query);
+}
+
+/*
+ * Nothing is in an empty set.  Otherwise a null on either side makes the answer unknown, unless there
+ * is a match:
+ *
+ *		NOT EXISTS (a match) AND coalesce(has_null < (x IS NOT NULL), true)
+ */
+static List *
+replace_not_in(const SubLink *link)
+{
+	const OpExpr *equality = (OpExpr *) link->testexpr;
+
+	if (!is_opclause(equality) || !op_strict(equality->opno) ||
+		!op_hashjoinable(equality->opno, exprType(linitial(equality->args))) ||
+		!contain_vars_of_level(linitial(equality->args), 0) || nature_refers_up(link->subselect, 1))
+		return NIL;
+
+	/* It is evaluated twice, and must give the same rows each time. */
+	if (contain_volatile_functions(link->subselect) || nature_picks_rows(link->subselect))
+		return NIL;
+
+	CoalesceExpr *is_known = makeNode(CoalesceExpr);
+
+	is_known->coalescetype = BOOLOID;
+	is_known->location = -1;
+	is_known->args =
+		list_make2(make_opclause(BOOLEAN_LESS_OPERATOR, BOOLOID, false,
+								 (Expr *) make_has_null(link, lsecond(equality->args)),
+								 make_null_test(copyObject(linitial(equality->args)), IS_NOT_NULL),
+								 InvalidOid, InvalidOid),
+				   makeBoolConst(true, false));
+	return list_make2(make_notclause((Expr *) make_exists(link, select_from(link))), is_known);
+}
+
+/* The planner makes a join of EXISTS only if WHERE alone refers to the outer query. */
+static List *
+replace_in(const SubLink *link)
+{
+	Query *query = copyObject((Query *) link->subselect);
+	Node *condition = query->jointree->quals;
+
+	query->jointree->quals = NULL;
+	if (!nature_is_plain(query) || !contain_vars_of_level(condition, 1) ||
+		nature_refers_up((Node *) query, 1) || contain_volatile_functions(link->subselect))
+		return NIL;
+	query->jointree->quals = condition;
+	if (!nature_is_harmless((Node *) query) || !nature_is_harmless(link->testexpr))
+		return NIL;
+	return list_make1(make_exists(link, query));
+}
+
+List *
+membership_conditions(Node *condition)
+{
+	bool is_negated = is_notclause(condition);
+	const SubLink *link =
+		is_negated ? (SubLink *) get_notclausearg(condition) : (SubLink *) condition;
+
+	if (!IsA(link, SubLink) || link->subLinkType != ANY_SUBLINK ||
+		checkExprHasSubLink(link->testexpr) || contain_volatile_functions(link->testexpr) ||
+		!nature_reads_ours(link->subselect))
+		return NIL;
+	return is_negated ? replace_not_in(link) : replace_in(link);
+}

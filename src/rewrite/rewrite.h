@@ -1,0 +1,15 @@
+/*
+ * rewrite.h
+ *		Makes joins of the subqueries that would read our tables again for each row.
+ *
+ * With an index, PostgreSQL runs such a subquery quickly; files have none.  Queries are changed before
+ * the planner sees them, and only where they name one of our tables.
+ */
+#ifndef HIVE_REWRITE_H
+#define HIVE_REWRITE_H
+
+#include "compat.h"
+
+extern void rewrite_install_hooks(void);
+
+#endif
