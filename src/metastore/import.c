@@ -13,7 +13,6 @@
 #include "catalog/pg_foreign_table.h"
 #include "catalog/pg_namespace.h"
 #include "executor/spi.h"
-#include "foreign/foreign.h"
 #include "funcapi.h"
 #include "storage/lmgr.h"
 #include "tcop/utility.h"

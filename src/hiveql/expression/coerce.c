@@ -7,7 +7,6 @@
 #include "hiveql/expression/internal.h"
 
 #include "catalog/pg_type.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
 static bool

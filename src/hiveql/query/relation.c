@@ -12,7 +12,6 @@
 #include "rewrite/rewriteHandler.h"
 #include "utils/builtins.h"
 #include "utils/formatting.h"
-#include "utils/lsyscache.h"
 #include "utils/rel.h"
 
 #include "table/table.h"

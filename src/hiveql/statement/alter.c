@@ -6,9 +6,7 @@
 
 #include "catalog/namespace.h"
 #include "catalog/pg_authid.h"
-#include "commands/defrem.h"
 #include "utils/builtins.h"
-#include "utils/lsyscache.h"
 
 #include "commit/catalog.h"
 #include "commit/change.h"

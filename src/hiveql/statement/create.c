@@ -4,13 +4,11 @@
  */
 #include "hiveql/statement/statements.h"
 
-#include "commands/extension.h"
 #include "foreign/foreign.h"
 #include "utils/builtins.h"
 
 #include "hiveql/expression/expression.h"
 #include "hiveql/session/names.h"
-#include "storage/path.h"
 
 /* Table properties that LIKE copies, since they say how the files are read. */
 static List *

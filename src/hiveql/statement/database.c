@@ -19,7 +19,6 @@
 #include "commands/comment.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
-#include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
 #include "hiveql/session/names.h"

@@ -7,8 +7,6 @@
 #include "hiveql/statement/partition.h"
 
 #include "catalog/pg_authid.h"
-#include "nodes/makefuncs.h"
-#include "utils/builtins.h"
 #include "utils/memutils.h"
 
 #include "codec/sink.h"

@@ -13,7 +13,6 @@
 #include "hiveql/session/spool.h"
 #include "hiveql/syntax/split.h"
 #include "storage/location.h"
-#include "storage/path.h"
 
 void
 statement_run_script(Run *run, const char *script)

@@ -8,7 +8,6 @@
 #include "catalog/pg_type.h"
 #include "commands/comment.h"
 #include "utils/builtins.h"
-#include "utils/formatting.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 #include "utils/varlena.h"

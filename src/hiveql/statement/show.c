@@ -9,7 +9,6 @@
 #include "utils/builtins.h"
 #include "utils/fmgrprotos.h"
 #include "utils/lsyscache.h"
-#include "utils/ruleutils.h"
 
 #include "commit/catalog.h"
 #include "hiveql/session/names.h"

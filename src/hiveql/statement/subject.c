@@ -7,7 +7,6 @@
 #include "access/relation.h"
 #include "catalog/namespace.h"
 #include "catalog/objectaddress.h"
-#include "foreign/foreign.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/formatting.h"

@@ -17,7 +17,6 @@
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
 #include "parser/parse_func.h"
-#include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/formatting.h"
 #include "utils/fmgroids.h"
