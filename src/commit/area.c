@@ -18,6 +18,12 @@
 #define HOME_LENGTH 16
 #define ID_LENGTH 32
 
+/*
+ * To remove a subtransaction's files takes a listing of the area.  After this many changes they
+ * stay, unseen, until the area goes.
+ */
+#define LAST_SWEPT_NUMBER 256
+
 /* The first name that a subtransaction took in an area. */
 typedef struct Mark
 {
@@ -275,7 +281,7 @@ area_roll_back(SubTransactionId since)
 		const Mark *mark = llast(marks);
 
 		marks = list_delete_last(marks);
-		if (mark->area->made_in < since)
+		if (mark->area->made_in < since && mark->number <= LAST_SWEPT_NUMBER)
 			attempt(discard_files, mark);
 	}
 	while (areas != NIL && ((Area *) llast(areas))->made_in >= since)

@@ -52,7 +52,7 @@ typedef struct Claim
 /* Makes it, and the root too, if they are missing.  The root is resolved. */
 extern Area *area_for(Storage *storage, const char *root);
 
-/* A new path in an area.  What has a name that starts so goes if the subtransaction aborts. */
+/* A new path in an area.  What has a name that starts so may go if the subtransaction aborts. */
 extern char *area_new_path(const Area *area);
 
 /* Has the commit lock a resolved path, and wait for its scans if it removes anything there. */

@@ -9,6 +9,7 @@
 #include "utils/memutils.h"
 
 #include "commit/elsewhere.h"
+#include "commit/locate.h"
 #include "commit/partitions.h"
 #include "commit/safety.h"
 #include "commit/trash.h"
@@ -138,18 +139,6 @@ change_begin_files(Storage *storage, const char *directory)
 	return change;
 }
 
-Overlay *
-change_overlay(Change *change)
-{
-	MemoryContext caller = MemoryContextSwitchTo(change->memory);
-
-	if (change->overlay_edits != list_length(pending_edits()))
-		change->overlay = overlay_of_all();
-	change->overlay_edits = list_length(pending_edits());
-	MemoryContextSwitchTo(caller);
-	return change->overlay;
-}
-
 static void
 note_directory(Change *change, List **directories, const char *directory)
 {
@@ -233,17 +222,17 @@ static void
 edit_additions(Change *change, List *files, List *directories)
 {
 	HTAB *paths =
-		partitions_locate(change->table, change->root, directories, only_adds(change->kind));
+		locate_directories(change->table, change->root, directories, only_adds(change->kind));
 	ListCell *cell;
 
 	foreach(cell, change->partitions)
-		add_edit(change, EDIT_MAKE, partitions_path(paths, lfirst(cell)), NULL);
+		add_edit(change, EDIT_MAKE, locate_path(paths, lfirst(cell)), NULL);
 	foreach(cell, files)
 	{
 		const ChangedFile *file = lfirst(cell);
 
 		add_edit(change, EDIT_ADD,
-				 path_join(partitions_path(paths, file->place.directory), file->place.name), file);
+				 path_join(locate_path(paths, file->place.directory), file->place.name), file);
 	}
 }
 

@@ -59,8 +59,6 @@ struct Change
 	Atlas *atlas;
 	int source_locks;
 	const char *locked_directory; /* that files are moved from */
-	Overlay *overlay;			  /* see change_overlay */
-	int overlay_edits;
 };
 
 /* As hive.jobs and hive.trash show it. */
@@ -75,9 +73,6 @@ extern void change_lock_path(Storage *storage, const char *path, bool removes);
 extern void staging_begin(Change *change);
 extern char *staging_new_path(const Staging *staging, const char *name);
 extern void change_copy_files(Change *change);
-
-/* Of all the transaction's finished changes. */
-extern Overlay *change_overlay(Change *change);
 
 /* Adds a file that is on the table's file system, with no check and no lock. */
 extern void change_add_file(Change *change, const char *directory, const char *name,

@@ -11,7 +11,7 @@
 #include "table/lock.h"
 #include "table/view.h"
 
-/* The moved files that are locked one by one; for more, their directories are. */
+/* The lock table is small.  After so many files their directories are locked, and then one above. */
 #define MAX_SOURCE_LOCKS 16
 
 /* So that a long load shows its progress. */
@@ -63,15 +63,22 @@ lock_source(Change *change, Storage *from, const char *source)
 	if (change->locked_directory != NULL && path_below(change->locked_directory, source) != NULL)
 		return;
 	if (++change->source_locks > MAX_SOURCE_LOCKS)
-		locked = change->locked_directory =
-			MemoryContextStrdup(change->memory, path_parent(source));
+	{
+		const char *last = change->locked_directory;
+
+		locked = path_parent(source);
+		if (change->source_locks > 2 * MAX_SOURCE_LOCKS && path_same_root(last, source))
+			while (path_below(locked, last) == NULL)
+				locked = path_parent(locked);
+		change->locked_directory = MemoryContextStrdup(change->memory, locked);
+	}
 	change_lock_path(from, locked, true);
 }
 
 static bool
-is_gone(Change *change, const char *source)
+is_gone(const char *source)
 {
-	const Edit *fate = overlay_fate(change_overlay(change), source);
+	const Edit *fate = overlay_fate(overlay_of_all(), source);
 
 	return fate != NULL && (fate->kind == EDIT_REMOVE || !path_below(fate->staging, source));
 }
@@ -83,7 +90,7 @@ is_gone(Change *change, const char *source)
 static const Area *
 source_area(Change *change, Storage *from, const char *source)
 {
-	const Edit *fate = overlay_fate(change_overlay(change), source);
+	const Edit *fate = overlay_fate(overlay_of_all(), source);
 	const Part *part = area_part_of(source);
 	ListCell *cell;
 
@@ -163,8 +170,7 @@ change_take_file(Change *change, const char *directory, const char *name, Storag
 	if (listed != NULL && !path_is_local(source))
 		content = (StorageEntry){.kind = STORAGE_FILE, .version = *listed};
 	storage_examine(from, source, &content);
-	if (content.kind != STORAGE_FILE ||
-		(move && change->kind != CHANGE_FILES && is_gone(change, source)))
+	if (content.kind != STORAGE_FILE || (move && change->kind != CHANGE_FILES && is_gone(source)))
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FILE),
 				errmsg("%s is not a regular file, or is gone", storage_name(from, "path", source)));
 
@@ -203,8 +209,7 @@ change_remove_file(Change *change, const char *path)
 	Storage *storage = change->table->storage;
 	char *source = resolve_file(storage, path);
 
-	if (path_below(change->root, source) == NULL &&
-		overlay_fate(change_overlay(change), source) == NULL)
+	if (path_below(change->root, source) == NULL && overlay_fate(overlay_of_all(), source) == NULL)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("cannot remove %s", storage_name(storage, "file", path)),
 				errdetail("It lies outside the table's directory."),

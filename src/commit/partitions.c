@@ -1,6 +1,6 @@
 /*
  * partitions.c
- *		The partitions that a change writes to; hive.add_partition and hive.drop_partition.
+ *		hive.add_partition and hive.drop_partition, and the same for many partitions at once.
  */
 #include "commit/partitions.h"
 
@@ -14,97 +14,9 @@
 #include "commit/place.h"
 #include "commit/safety.h"
 #include "table/listing.h"
+#include "table/overlay.h"
 #include "table/partition.h"
 #include "table/placement.h"
-
-typedef struct Located
-{
-	const char *directory;
-	const char *path;
-	bool is_listed; /* the other spellings in it are in the map */
-} Located;
-
-static Located *
-enter(HTAB *paths, const char *directory)
-{
-	return path_map_enter(paths, directory, sizeof(Located));
-}
-
-static void
-note_spellings(const Table *table, Atlas *atlas, HTAB *paths, Located *parent)
-{
-	int key = list_length(path_split(parent->directory));
-	int count = 0;
-	StorageEntry *entries = parent->is_listed || key >= table->key_count
-								? NULL
-								: atlas_list(atlas, parent->path, &count);
-
-	parent->is_listed = true;
-	for (int i = 0; i < count; i++)
-	{
-		const char *name = entries[i].name;
-		const char *respelt = partition_respell(table, key, name);
-
-		CHECK_FOR_INTERRUPTS();
-
-		/* Under Hive's rules any nonsense stands for NULL, but is no place for new rows. */
-		if (respelt == NULL || strcmp(respelt, name) == 0 ||
-			partition_unescape(strchr(respelt, '=') + 1) == NULL ||
-			entries[i].kind != STORAGE_DIRECTORY || listing_hides_directory(table, key, name) ||
-			atlas_has(atlas, path_join(parent->path, respelt)))
-			continue;
-		enter(paths, path_join(parent->directory, respelt))->path = path_join(parent->path, name);
-	}
-}
-
-static Located *
-locate(const Table *table, Atlas *atlas, HTAB *paths, const char *directory, bool reuse)
-{
-	Located *located = enter(paths, directory);
-
-	if (located->path != NULL)
-		return located;
-	check_stack_depth();
-
-	Located *parent = locate(table, atlas, paths, path_parent(directory), reuse);
-	char *path = path_join(parent->path, path_name(directory));
-	StorageKind kind = atlas_inspect(atlas, path).kind;
-
-	if (kind != STORAGE_MISSING)
-		safety_require_directory(table->storage, path, kind);
-	else if (reuse)
-		note_spellings(table, atlas, paths, parent);
-	if (located->path == NULL)
-		located->path = path;
-	return located;
-}
-
-HTAB *
-partitions_locate(const Table *table, const char *root, List *directories, bool reuse)
-{
-	HTAB *paths = path_map(sizeof(Located));
-	Atlas *atlas = atlas_create(table->storage);
-	List *wanted = NIL;
-	ListCell *cell;
-
-	foreach(cell, path_is_local(root) ? NIL : directories)
-		for (char *directory = lfirst(cell); *directory != '\0'; directory = path_parent(directory))
-			wanted = lappend(wanted, path_join(root, directory));
-	atlas_load(atlas, wanted);
-	enter(paths, "")->path = root;
-	foreach(cell, directories)
-	{
-		CHECK_FOR_INTERRUPTS();
-		locate(table, atlas, paths, lfirst(cell), reuse);
-	}
-	return paths;
-}
-
-const char *
-partitions_path(HTAB *paths, const char *directory)
-{
-	return ((Located *) path_map_find(paths, directory))->path;
-}
 
 /*
  * The placements as they are once nobody else uses the table.  So a statement never has the option of
@@ -165,30 +77,28 @@ partitions_before_write(const Table *table, List *directories)
 		update_placements(table, written, NIL);
 }
 
-/* Finds the partitions that a scan would read at or below a directory. */
+/* What there is of a partition. */
+typedef struct Standing
+{
+	const char *directory;
+	const Placement *placement; /* or NULL */
+	bool is_in_place;			/* in the table's directory, and not hidden */
+	bool has_files;				/* there */
+} Standing;
+
 typedef struct Finder
 {
 	Listing listing;
-	List *wanted; /* names */
-	char **spelt; /* by key: the directory that the walk is in */
-	HTAB *seen;
-	List *found; /* directories */
-	bool has_files;
+	HTAB *standings;
+	List *found; /* the directories of those in place */
+	Standing *current;
 	MemoryContext memory;
 } Finder;
 
-static bool
-keeps_directory(Listing *listing, int key, const char *parent, const char *name)
+static Standing *
+standing_of(Finder *finder, const char *directory)
 {
-	Finder *finder = (Finder *) listing;
-	const char *respelt = partition_respell(listing->table, key, name);
-
-	if (respelt == NULL ||
-		(key < list_length(finder->wanted) && strcmp(respelt, list_nth(finder->wanted, key)) != 0))
-		return false;
-	finder->spelt[key] =
-		MemoryContextStrdup(finder->memory, path_join(key ? finder->spelt[key - 1] : "", respelt));
-	return true;
+	return path_map_enter(finder->standings, directory, sizeof(Standing));
 }
 
 static void
@@ -196,44 +106,50 @@ note_partition(Listing *listing, const char *place, const char *path)
 {
 	Finder *finder = (Finder *) listing;
 	MemoryContext caller = MemoryContextSwitchTo(finder->memory);
-	char *directory = finder->spelt[listing->table->key_count - 1];
 
-	if (path_set_add(finder->seen, directory))
-		finder->found = lappend(finder->found, directory);
+	finder->current = standing_of(finder, pstrdup(listing->partition));
+	if (!finder->current->is_in_place)
+		finder->found = lappend(finder->found, (void *) finder->current->directory);
+	finder->current->is_in_place = true;
 	MemoryContextSwitchTo(caller);
 }
 
 static bool
 note_file(Listing *listing, const char *path)
 {
-	((Finder *) listing)->has_files = true;
+	((Finder *) listing)->current->has_files = true;
 	return false;
 }
 
-/* Not those with a location of their own, which may be missing, and need no listing. */
+/*
+ * The partitions at or below the directories.  Those with a location of their own may be missing, and
+ * are not listed; nor is anything, if there are no directories.
+ */
 static Finder
-find_partitions(const Table *table, const char *directory)
+find_partitions(const Table *table, List *directories)
 {
 	Finder finder = {.listing = {.table = table,
-								 .keeps = keeps_directory,
+								 .scope = scope_of(directories),
 								 .keeps_file = note_file,
 								 .found_partition = note_partition,
 								 .stays_inside = true,
 								 .ignores_strays = true,
 								 .may_be_missing = true},
-					 .wanted = path_split(directory),
-					 .spelt = palloc(table->key_count * sizeof(char *)),
-					 .seen = path_set(),
+					 .standings = path_map(sizeof(Standing)),
 					 .memory = CurrentMemoryContext};
+	ListCell *cell;
 
-	listing_run(&finder.listing);
+	foreach(cell, table->placements)
+		standing_of(&finder, ((Placement *) lfirst(cell))->directory)->placement = lfirst(cell);
+	if (directories != NIL)
+		listing_run(&finder.listing);
 	return finder;
 }
 
 List *
 partitions_in_place(const Table *table)
 {
-	return find_partitions(table, "").found;
+	return table->key_count > 0 ? find_partitions(table, list_make1("")).found : NIL;
 }
 
 /*
@@ -241,31 +157,39 @@ partitions_in_place(const Table *table)
  * from both waiting for that one.
  */
 static Table *
-table_argument(FunctionCallInfo fcinfo, ChangeKind kind, NamedPartition *named)
+open_table(Oid oid, ChangeKind kind)
 {
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("the table and the partition must not be null"));
-
-	Table *table = catalog_table(PG_GETARG_OID(0), ShareUpdateExclusiveLock);
+	Table *table = catalog_table(oid, ShareUpdateExclusiveLock);
 
 	safety_check_table(table, kind);
 	if (table->key_count == 0)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("table \"%s\" is not partitioned", table->name),
 				errhint("It has no option \"partitioned_by\"."));
-	*named = partition_from_json(table, fcinfo->args[1]);
-	named->directory = partition_respell_all(table, named->directory);
-	if (named->count == 0 || kind == CHANGE_ADD_PARTITION)
-		partition_require_all(table, named);
+	return table;
+}
+
+static Table *
+table_argument(FunctionCallInfo fcinfo, ChangeKind kind, char **directory)
+{
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("the table and the partition must not be null"));
+
+	Table *table = open_table(PG_GETARG_OID(0), kind);
+	NamedPartition named = partition_from_json(table, fcinfo->args[1]);
+
+	if (named.count == 0 || kind == CHANGE_ADD_PARTITION)
+		partition_require_all(table, &named);
+	*directory = partition_respell_all(table, named.directory);
 	return table;
 }
 
 /* NULL if it is the partition's own directory. */
 static char *
-location_argument(const Table *table, const char *directory, text *argument)
+check_location(const Table *table, const char *directory, const char *written)
 {
-	Place place = place_find(text_to_cstring(argument), table->storage->server, PLACE_UNCHECKED);
+	Place place = place_find(written, table->storage->server, PLACE_UNCHECKED);
 
 	if (path_is_local(place.path) && !has_privs_of_role(GetUserId(), ROLE_PG_READ_SERVER_FILES))
 		ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
@@ -291,46 +215,131 @@ location_argument(const Table *table, const char *directory, text *argument)
 	return location;
 }
 
+/* As Placements.  It locks the table's own, if they may have to change. */
+static List *
+check_requests(Table *table, List *partitions)
+{
+	Finder placed = find_partitions(table, NIL);
+	List *requests = NIL;
+	bool must_lock = false;
+	ListCell *cell;
+
+	foreach(cell, partitions)
+	{
+		const NewPartition *partition = lfirst(cell);
+		char *directory = partition_respell_all(table, partition->directory);
+		char *location =
+			partition->location ? check_location(table, directory, partition->location) : NULL;
+
+		CHECK_FOR_INTERRUPTS();
+		must_lock |= location != NULL || standing_of(&placed, directory)->placement != NULL;
+		requests = lappend(requests, placement_make(directory, location));
+	}
+	if (must_lock)
+		table->placements = lock_placements(table);
+	return requests;
+}
+
+static List *
+directories_of(List *placements)
+{
+	List *directories = NIL;
+	ListCell *cell;
+
+	foreach(cell, placements)
+		directories = lappend(directories, (void *) ((Placement *) lfirst(cell))->directory);
+	return directories;
+}
+
+static bool
+is_new(const Table *table, const Standing *standing, const char *location)
+{
+	const char *elsewhere = standing->placement ? standing->placement->location : NULL;
+
+	if (location != NULL && (elsewhere ? strcmp(elsewhere, location) != 0 : standing->has_files))
+		ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
+				errmsg("%s already exists in another place",
+					   storage_name(table->storage, "partition", standing->directory)),
+				errhint("Drop it first, with hive.drop_partition."));
+	return elsewhere == NULL && (location != NULL || !standing->is_in_place);
+}
+
+/* To show a hidden partition again takes no right to write. */
+static void
+make_directories(const Table *table, List *directories, bool were_hidden)
+{
+	Finder shown = find_partitions(table, were_hidden ? directories : NIL);
+	Change *change = NULL;
+	ListCell *cell;
+
+	foreach(cell, directories)
+	{
+		if (standing_of(&shown, lfirst(cell))->is_in_place)
+			continue;
+		change = change ? change : change_begin(table, CHANGE_ADD_PARTITION);
+		change_add_partition(change, lfirst(cell));
+	}
+	if (change != NULL)
+		change_finish(change);
+}
+
+static void
+create_all(Table *table, List *partitions)
+{
+	List *requests = check_requests(table, partitions);
+	Finder present = find_partitions(table, directories_of(requests));
+	HTAB *forgotten = path_set();
+	List *placed = NIL;
+	List *made = NIL;
+	ListCell *cell;
+
+	foreach(cell, requests)
+	{
+		Placement *request = lfirst(cell);
+		NewPartition *partition = list_nth(partitions, foreach_current_index(cell));
+		Standing *standing = standing_of(&present, request->directory);
+
+		partition->is_new = is_new(table, standing, request->location);
+		if (!partition->is_new)
+			continue;
+		if (standing->placement != NULL)
+			path_set_add(forgotten, request->directory);
+
+		/* It may be asked for again. */
+		standing->is_in_place = request->location == NULL;
+		standing->placement = request->location ? request : NULL;
+		if (request->location != NULL)
+			placed = lappend(placed, request);
+		else
+			made = lappend(made, (void *) request->directory);
+	}
+	if (placed != NIL || hash_get_num_entries(forgotten) > 0)
+	{
+		update_placements(table, forgotten, placed);
+		table->placements = lock_placements(table);
+	}
+	make_directories(table, made, hash_get_num_entries(forgotten) > 0);
+}
+
+void
+partitions_make(Oid table, List *partitions)
+{
+	create_all(open_table(table, CHANGE_ADD_PARTITION), partitions);
+}
+
 SQL_FUNCTION(hive_add_partition);
 
 Datum
 hive_add_partition(PG_FUNCTION_ARGS)
 {
-	NamedPartition named;
-	Table *table = table_argument(fcinfo, CHANGE_ADD_PARTITION, &named);
-	char *location =
-		PG_ARGISNULL(2) ? NULL : location_argument(table, named.directory, PG_GETARG_TEXT_PP(2));
+	char *directory;
+	Table *table = table_argument(fcinfo, CHANGE_ADD_PARTITION, &directory);
+	NewPartition partition = {.directory = directory,
+							  .location =
+								  PG_ARGISNULL(2) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(2))};
 
-	if (location != NULL || placement_find(table, named.directory) != NULL)
-		table->placements = lock_placements(table);
-
-	const Placement *placement = placement_find(table, named.directory);
-	const char *elsewhere = placement ? placement->location : NULL;
-	Finder present = find_partitions(table, named.directory);
-
-	if (location != NULL && (elsewhere ? strcmp(elsewhere, location) != 0 : present.has_files))
-		ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
-				errmsg("%s already exists in another place",
-					   storage_name(table->storage, "partition", named.directory)),
-				errhint("Drop it first, with hive.drop_partition."));
-	if (elsewhere != NULL || (location == NULL && present.found != NIL))
-		PG_RETURN_BOOL(false);
-	if (location != NULL || placement != NULL)
-	{
-		update_placements(table, respell_all(table, list_make1(named.directory)),
-						  location ? list_make1(placement_make(named.directory, location)) : NIL);
-		table->placements = lock_placements(table);
-	}
-
-	/* To show a hidden partition again takes no right to write. */
-	if (location == NULL && find_partitions(table, named.directory).found == NIL)
-	{
-		Change *change = change_begin(table, CHANGE_ADD_PARTITION);
-
-		change_add_partition(change, named.directory);
-		change_finish(change);
-	}
-	PG_RETURN_BOOL(true);
+	create_all(table, list_make1(&partition));
+	PG_RETURN_BOOL(partition.is_new);
 }
 
 static void
@@ -342,19 +351,10 @@ purge_elsewhere(const Table *table, const Placement *placement)
 	change_finish(change);
 }
 
-static bool
-is_at_or_below(HTAB *directories, const char *directory)
-{
-	while (*directory != '\0' && !path_set_has(directories, directory))
-		directory = path_parent(directory);
-	return *directory != '\0';
-}
-
 /* Drops what lies at or below the directories.  If they "are_partitions", nothing need be listed. */
 static int
 drop_below(Table *table, List *directories, bool are_partitions, bool purges)
 {
-	HTAB *named = path_set();
 	bool removes = purges || table->is_managed;
 	HTAB *forgotten = path_set();
 	List *hidden = NIL;
@@ -364,22 +364,18 @@ drop_below(Table *table, List *directories, bool are_partitions, bool purges)
 		table->placements = lock_placements(table);
 
 	Change *change = removes ? change_begin(table, CHANGE_DROP_PARTITION) : NULL;
-	List *dropped = NIL;
+	Finder present = find_partitions(table, are_partitions ? NIL : directories);
+	const Scope *named = scope_of(directories);
+	List *dropped = present.found;
 
-	foreach(cell, directories)
-	{
-		CHECK_FOR_INTERRUPTS();
-		path_set_add(named, lfirst(cell));
-		if (!are_partitions)
-			dropped = list_concat(dropped, find_partitions(table, lfirst(cell)).found);
-		else if (placement_find(table, lfirst(cell)) == NULL)
+	foreach(cell, are_partitions ? directories : NIL)
+		if (standing_of(&present, lfirst(cell))->placement == NULL)
 			dropped = lappend(dropped, lfirst(cell));
-	}
 	foreach(cell, table->placements)
 	{
 		const Placement *placement = lfirst(cell);
 
-		if (!is_at_or_below(named, placement->directory))
+		if (!scope_covers(named, placement->directory))
 			continue;
 		if (placement->location != NULL && purges)
 			purge_elsewhere(table, placement);
@@ -400,12 +396,9 @@ drop_below(Table *table, List *directories, bool are_partitions, bool purges)
 }
 
 void
-partitions_remove(Oid oid, List *directories, bool purges)
+partitions_remove(Oid table, List *directories, bool purges)
 {
-	Table *table = catalog_table(oid, ShareUpdateExclusiveLock);
-
-	safety_check_table(table, CHANGE_DROP_PARTITION);
-	drop_below(table, directories, true, purges);
+	drop_below(open_table(table, CHANGE_DROP_PARTITION), directories, true, purges);
 }
 
 SQL_FUNCTION(hive_drop_partition);
@@ -413,9 +406,9 @@ SQL_FUNCTION(hive_drop_partition);
 Datum
 hive_drop_partition(PG_FUNCTION_ARGS)
 {
-	NamedPartition named;
-	Table *table = table_argument(fcinfo, CHANGE_DROP_PARTITION, &named);
+	char *directory;
+	Table *table = table_argument(fcinfo, CHANGE_DROP_PARTITION, &directory);
 
-	PG_RETURN_INT64(drop_below(table, list_make1(named.directory), false,
-							   !PG_ARGISNULL(2) && PG_GETARG_BOOL(2)));
+	PG_RETURN_INT64(
+		drop_below(table, list_make1(directory), false, !PG_ARGISNULL(2) && PG_GETARG_BOOL(2)));
 }

@@ -4,24 +4,26 @@
  */
 #include "commit/plan_state.h"
 
-#include "common/string.h"
-
 #include "commit/change_state.h"
 #include "commit/safety.h"
+
+/* The names with _copy_N that are tried one by one. */
+#define COPIES_IN_TURN 64
 
 typedef struct Directory
 {
 	const char *path;
 	bool is_checked;
 	bool exists;
-	bool is_listed;
 } Directory;
 
-typedef struct TakenName
+/* A path that a file gets, or would like to. */
+typedef struct Target
 {
 	const char *path;
-	int copies; /* those up to here are taken too */
-} TakenName;
+	bool is_given;
+	int copies; /* the last N that was given for it, as _copy_N */
+} Target;
 
 typedef struct Parked
 {
@@ -48,7 +50,7 @@ plan_load_edits(Planner *planner)
 	ListCell *cell;
 
 	planner->directories = path_map(sizeof(Directory));
-	planner->names = path_map(sizeof(TakenName));
+	planner->names = path_map(sizeof(Target));
 	planner->parked = path_map(sizeof(Parked));
 	if (planner->is_local)
 		return;
@@ -115,44 +117,69 @@ plan_directory(Planner *planner, const char *path, const char *staging)
 	manifest_add(planner->manifest, STEP_MAKE, spare, path, NULL);
 }
 
-static void
-list_names(Planner *planner, Directory *directory)
+static bool
+is_occupied(Planner *planner, const char *path)
 {
-	int count = 0;
-	StorageEntry *entries = directory->exists && !directory->is_listed
-								? atlas_list(planner->atlas, directory->path, &count)
-								: NULL;
+	const Edit *fate = overlay_fate(planner->overlay, path);
 
-	directory->is_listed = true;
-	for (int i = 0; i < count; i++)
+	return strlen(path_name(path)) <= PATH_MAX_NAME &&
+		   (fate == NULL || fate->kind != EDIT_REMOVE) && !path_set_has(planner->parked, path) &&
+		   atlas_has(planner->atlas, path);
+}
+
+static char *
+copy_path(const Directory *directory, const Edit *edit, int copy)
+{
+	return path_join(directory->path, manifest_copy_name(path_name(edit->path), copy));
+}
+
+/* Hadoop would check a new file against the checksums of an old one. */
+static bool
+is_taken(Planner *planner, const Directory *directory, const Edit *edit, int copy)
+{
+	const char *path = copy_path(directory, edit, copy);
+	const Target *name = path_map_find(planner->names, path);
+
+	CHECK_FOR_INTERRUPTS();
+	return (name != NULL && name->is_given) ||
+		   (directory->exists &&
+			(is_occupied(planner, path) ||
+			 is_occupied(planner,
+						 path_join(directory->path, psprintf(".%s.crc", path_name(path))))));
+}
+
+/* As in Hive it is the first free one; but a long run of taken ones is crossed in leaps. */
+static int
+find_free_copy(Planner *planner, const Directory *directory, const Edit *edit, int first)
+{
+	int taken = first - 1;
+	int free = first;
+
+	while (is_taken(planner, directory, edit, free))
 	{
-		const char *name = entries[i].name;
-		char *path = path_join(directory->path, name);
-		const Edit *fate = overlay_fate(planner->overlay, path);
-
-		if ((fate != NULL && fate->kind == EDIT_REMOVE) || path_set_has(planner->parked, path))
-			continue;
-		path_map_enter(planner->names, path, sizeof(TakenName));
-
-		/* Hadoop would check a new file against the checksums of an old one. */
-		if (name[0] == '.' && pg_str_endswith(name + 1, ".crc"))
-			path_map_enter(planner->names,
-						   path_join(directory->path, pnstrdup(name + 1, strlen(name) - 5)),
-						   sizeof(TakenName));
+		taken = free;
+		free += free - first < COPIES_IN_TURN || free > INT_MAX / 4 ? 1 : free - first;
 	}
+	while (free - taken > 1)
+	{
+		int middle = taken + (free - taken) / 2;
+
+		*(is_taken(planner, directory, edit, middle) ? &taken : &free) = middle;
+	}
+	return free;
 }
 
 static const char *
 choose_path(Planner *planner, const Edit *edit)
 {
-	Directory *directory = path_map_find(planner->directories, path_parent(edit->path));
-	const char *path = edit->path;
+	const Directory *directory = path_map_find(planner->directories, path_parent(edit->path));
+	Target *wanted = path_map_enter(planner->names, edit->path, sizeof(Target));
 
-	list_names(planner, directory);
-	for (TakenName *wanted = path_map_find(planner->names, path);
-		 path_map_find(planner->names, path) != NULL;)
-		path =
-			path_join(directory->path, manifest_copy_name(path_name(edit->path), ++wanted->copies));
+	wanted->copies = find_free_copy(planner, directory, edit, wanted->copies);
+
+	const char *path =
+		wanted->copies == 0 ? edit->path : copy_path(directory, edit, wanted->copies);
+
 	if (edit->is_exact && path != edit->path)
 		ereport(ERROR, errcode(ERRCODE_DUPLICATE_FILE),
 				errmsg("%s already exists", storage_name(planner->storage, "path", edit->path)),
@@ -163,7 +190,7 @@ choose_path(Planner *planner, const Edit *edit)
 				errmsg("%s exists, and its name leaves no room for \"_copy_N\"",
 					   storage_name(planner->storage, "file", edit->path)),
 				errhint("Give the new file a shorter name."));
-	path_map_enter(planner->names, path, sizeof(TakenName));
+	((Target *) path_map_enter(planner->names, path, sizeof(Target)))->is_given = true;
 	plan_will_sync(planner, directory->path);
 	return path;
 }

@@ -32,7 +32,7 @@ typedef struct Planner
 	int64 files; /* see CommitPlan */
 	int64 bytes;
 	HTAB *directories; /* that get files or must exist */
-	HTAB *names;	   /* the paths in them that are taken */
+	HTAB *names;	   /* the paths in them that files get */
 	HTAB *parked;	   /* sources that make way for a new file, and where they wait */
 	HTAB *checked;	   /* remote directories that may be changed */
 	List *unsynced;

@@ -21,8 +21,7 @@ typedef struct Search
 	const Table *table;
 	Atlas *atlas;
 	bool is_export;
-	HTAB *scopes; /* as partition_respell spells them, like the next two */
-	HTAB *above_scopes;
+	const Scope *scope;
 	HTAB *spared; /* hidden partitions, when the whole table is emptied */
 	Removal removal;
 } Search;
@@ -70,9 +69,9 @@ descend(const Search *search, Level *level, const char *name)
 
 	level->key++;
 	level->partition = path_join(level->partition, respelt ? respelt : name);
-	level->is_in_scope |= path_set_has(search->scopes, level->partition);
+	level->is_in_scope = level->is_in_scope || scope_covers(search->scope, level->partition);
 	return !path_set_has(search->spared, level->partition) &&
-		   (level->is_in_scope || path_set_has(search->above_scopes, level->partition));
+		   (level->is_in_scope || scope_touches(search->scope, level->partition));
 }
 
 /* Returns whether the entry goes. */
@@ -135,25 +134,54 @@ load_children(Search *search, Level level, const char *path, StorageEntry *entri
 	atlas_load(search->atlas, children);
 }
 
+/* Of the root alone, since below it every entry tells whether its directory is left empty. */
+static StorageEntry *
+choose_entries(const Search *search, const char *root, int *count)
+{
+	RosterChoice choice = roster_choose(search->table, 0, root, scope_names(search->scope, ""));
+
+	*count = 0;
+	for (int i = 0; i < choice.count; i++)
+	{
+		StorageEntry *entry = &choice.entries[i];
+
+		overlay_apply_one(overlay_of_all(), path_join(root, entry->name), entry);
+		if (entry->kind != STORAGE_MISSING)
+			choice.entries[(*count)++] = *entry;
+	}
+	return choice.entries;
+}
+
+static StorageEntry *
+list_entries(Search *search, Level level, const char *path, int *count)
+{
+	Storage *storage = search->table->storage;
+	StorageEntry *entries = *level.directory == '\0' ? choose_entries(search, path, count) : NULL;
+
+	if (entries != NULL)
+		return entries;
+	entries = atlas_list(search->atlas, path, count);
+
+	/* Another table may lie inside this one.  The root was seen to when it was locked. */
+	if (*level.directory != '\0' && view_has_control(entries, *count) &&
+		view_recover(storage, path))
+	{
+		search->atlas = atlas_create(storage);
+		entries = atlas_list(search->atlas, path, count);
+	}
+	return overlay_apply(overlay_of_all(), path, entries, count);
+}
+
 /* Returns whether the directory is in a scope, or leads to one, and is left empty. */
 static bool
 search_directory(Search *search, Level level)
 {
-	char *path = path_join(search->change->root, level.directory);
-	int count;
-
 	check_stack_depth();
 
-	Storage *storage = search->table->storage;
-	StorageEntry *entries = atlas_list(search->atlas, path, &count);
+	char *path = path_join(search->change->root, level.directory);
+	int count;
+	StorageEntry *entries = list_entries(search, level, path, &count);
 
-	/* Another table may lie inside this one.  The root was seen to when it was locked. */
-	if (*level.directory != '\0' && view_has_control(entries, count) && view_recover(storage, path))
-	{
-		search->atlas = atlas_create(storage);
-		entries = atlas_list(search->atlas, path, &count);
-	}
-	entries = overlay_apply(change_overlay(search->change), path, entries, &count);
 	load_children(search, level, path, entries, count);
 
 	bool is_emptied = level.is_in_scope || count > 0;
@@ -173,24 +201,23 @@ removal_find(Change *change, List *scopes)
 	Search search = {.change = change,
 					 .table = table,
 					 .atlas = atlas_create(table->storage),
-					 .is_export = change->is_export,
-					 .scopes = path_set(),
-					 .above_scopes = path_set()};
+					 .is_export = change->is_export};
+	List *respelt = NIL;
 	ListCell *cell;
 
 	foreach(cell, scopes)
 	{
-		const char *scope = partition_respell_all(table, lfirst(cell));
+		char *scope = partition_respell_all(table, lfirst(cell));
 
 		if (scope == NULL)
 			ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 					errmsg("%s is no partition of \"%s\"",
 						   storage_name(table->storage, "directory", lfirst(cell)), table->name));
-		for (path_set_add(search.scopes, scope); *scope != '\0'; scope = path_parent(scope))
-			path_set_add(search.above_scopes, scope);
+		respelt = lappend(respelt, scope);
 	}
+	search.scope = scope_of(respelt);
 
-	bool is_whole = path_set_has(search.scopes, "");
+	bool is_whole = scope_covers(search.scope, "");
 
 	if (is_whole && table->placements != NIL)
 	{

@@ -16,6 +16,7 @@
 #include <linux/openat2.h>
 #endif
 
+#include "access/xact.h"
 #include "storage/fd.h"
 #include "utils/wait_event.h"
 
@@ -209,6 +210,35 @@ local_close(StorageFile *file)
 	ReleaseExternalFD();
 }
 
+/* A look-up may read all of a file or ask a server, so a statement remembers its last. */
+typedef struct Account
+{
+	TimestampTz statement;
+	uint32 id;
+	char name[256];
+} Account;
+
+static char *
+account_name(uint32 id, bool is_group)
+{
+	static Account accounts[2];
+	Account *last = &accounts[is_group];
+
+	if (last->id != id || last->statement != GetCurrentStatementStartTimestamp())
+	{
+		const struct passwd *owner = is_group ? NULL : getpwuid(id);
+		const struct group *group = is_group ? getgrgid(id) : NULL;
+
+		*last = (Account){.statement = GetCurrentStatementStartTimestamp(), .id = id};
+		strlcpy(last->name,
+				owner	? owner->pw_name
+				: group ? group->gr_name
+						: psprintf("%u", id),
+				sizeof(last->name));
+	}
+	return pstrdup(last->name);
+}
+
 StorageDetails
 local_details(const char *path)
 {
@@ -216,12 +246,7 @@ local_details(const char *path)
 
 	if (lstat(path, &status) != 0)
 		return (StorageDetails){"", "", 0, 0};
-
-	const struct passwd *owner = getpwuid(status.st_uid);
-	const struct group *group = getgrgid(status.st_gid);
-
-	return (StorageDetails){owner ? pstrdup(owner->pw_name) : psprintf("%u", status.st_uid),
-							group ? pstrdup(group->gr_name) : psprintf("%u", status.st_gid),
+	return (StorageDetails){account_name(status.st_uid, false), account_name(status.st_gid, true),
 							(int) (status.st_mode & 07777), !S_ISDIR(status.st_mode)};
 }
 

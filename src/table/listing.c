@@ -8,6 +8,7 @@
 #include "utils/memutils.h"
 
 #include "storage/path.h"
+#include "table/entries.h"
 #include "table/glob.h"
 #include "table/lookahead.h"
 #include "table/partition.h"
@@ -24,6 +25,7 @@ typedef struct Walk
 	Glob glob;
 	bool is_elsewhere;
 	bool matched; /* something has matched the whole glob */
+	int64 files;  /* so far; in a rehearsal, a directory that is not yet listed counts for one */
 } Walk;
 
 /* A directory, and how the walk came to it. */
@@ -32,7 +34,7 @@ typedef struct Level
 	const char *path;
 	const char *place;
 	const char *resolved;
-	const char *partition; /* its keys, as partition_respell spells them; only if any is placed */
+	const char *partition; /* its keys, as partition_respell spells them; see knows_partitions */
 	int depth;			   /* below the root */
 	int key;			   /* how many keys its path has given */
 	int budget;
@@ -129,17 +131,6 @@ join_path(const char *parent, const char *name)
 	return path;
 }
 
-static int
-compare_names(const void *left, const void *right)
-{
-	const StorageEntry *one = *(StorageEntry *const *) left;
-	const StorageEntry *other = *(StorageEntry *const *) right;
-	int order = strcmp(one->name, other->name);
-
-	return order ? order
-				 : strcmp(one->source ? one->source : "", other->source ? other->source : "");
-}
-
 /* Where an entry of a directory leads. */
 static Level
 descend(Level level, const StorageEntry *entry)
@@ -151,6 +142,12 @@ descend(Level level, const StorageEntry *entry)
 	if (entry->kind == STORAGE_DIRECTORY)
 		level.resolved = path_join(level.resolved, entry->name);
 	return level;
+}
+
+static bool
+knows_partitions(const Walk *walk)
+{
+	return walk->placed != NULL || walk->listing->scope != NULL;
 }
 
 static char *
@@ -168,6 +165,18 @@ is_placed(const Walk *walk, Level level, const StorageEntry *entry)
 		   path_set_has(walk->placed, respell(walk, level, entry));
 }
 
+static bool
+is_in_scope(const Listing *listing, Level level, const StorageEntry *entry)
+{
+	if (listing->scope == NULL)
+		return true;
+
+	char *name = partition_respell(listing->table, level.key, entry->name);
+
+	return name ? scope_touches(listing->scope, path_join(level.partition, name))
+				: !listing->ignores_strays;
+}
+
 /* Returns whether the listing wants to hear of such. */
 static bool
 tell_stray(Listing *listing, StrayKind kind, const char *path, const StorageEntry *entry)
@@ -177,6 +186,34 @@ tell_stray(Listing *listing, StrayKind kind, const char *path, const StorageEntr
 	return listing->found_stray != NULL;
 }
 
+/* Those that are out of the scope may be missing. */
+static StorageEntry *
+list_entries(Walk *walk, Level level, int *count)
+{
+	Listing *listing = walk->listing;
+	const Table *table = listing->table;
+
+	if (listing->scope != NULL && level.key < table->key_count && !listing->is_rehearsal)
+	{
+		RosterChoice choice = view_choose(walk->ahead->view, table, level.key, level.resolved,
+										  scope_names(listing->scope, level.partition));
+
+		listing->partitions_pruned += choice.left_out;
+		walk->matched |= choice.left_out > 0;
+		*count = choice.count;
+		if (choice.entries != NULL)
+			return choice.entries;
+	}
+
+	StorageEntry *entries =
+		lookahead_list(walk->ahead, *level.path ? level.path : "/", level.resolved, count);
+
+	if (entries == NULL && listing->sample_size == 0 && !listing->is_rehearsal)
+		storage_report_missing(table->storage, level.path);
+	walk->files += entries == NULL;
+	return entries;
+}
+
 static Chosen
 choose_entries(Walk *walk, Level level)
 {
@@ -184,12 +221,9 @@ choose_entries(Walk *walk, Level level)
 	const Table *table = listing->table;
 	int glob_depth = list_length(walk->glob.components);
 	int count;
-	StorageEntry *entries =
-		lookahead_list(walk->ahead, *level.path ? level.path : "/", level.resolved, &count);
+	StorageEntry *entries = list_entries(walk, level, &count);
 	Chosen chosen = {.entries = palloc(count * sizeof(StorageEntry *))};
 
-	if (entries == NULL && listing->sample_size == 0 && !listing->is_rehearsal)
-		storage_report_missing(table->storage, level.path);
 	listing->entries += count * level.weight;
 	for (StorageEntry *entry = entries; entry < entries + count; entry++)
 	{
@@ -209,7 +243,7 @@ choose_entries(Walk *walk, Level level)
 			if (is_placed(walk, level, entry))
 				continue;
 			chosen.partitions++;
-			if (!keeps(listing, level, entry))
+			if (!is_in_scope(listing, level, entry) || !keeps(listing, level, entry))
 			{
 				listing->partitions_pruned++;
 				walk->matched = true;
@@ -225,7 +259,7 @@ choose_entries(Walk *walk, Level level)
 		chosen.files += entry->kind != STORAGE_DIRECTORY;
 		chosen.entries[chosen.count++] = entry;
 	}
-	qsort(chosen.entries, chosen.count, sizeof(StorageEntry *), compare_names);
+	entries_sort(chosen.entries, chosen.count);
 	return chosen;
 }
 
@@ -236,6 +270,7 @@ visit_file(Walk *walk, Level level, StorageEntry *entry)
 	const Table *table = listing->table;
 	const char *path = level.path;
 
+	walk->files++;
 	if (listing->is_rehearsal)
 		return;
 	if (entry->kind == STORAGE_FILE && level.key == table->key_count && listing->keeps_file &&
@@ -279,9 +314,13 @@ visit_file(Walk *walk, Level level, StorageEntry *entry)
 }
 
 static void
-enter_partition(Listing *listing, Level level)
+enter_partition(Walk *walk, Level level)
 {
+	Listing *listing = walk->listing;
+
+	listing->is_elsewhere = walk->is_elsewhere;
 	listing->partitions_kept++;
+	listing->partition = level.partition;
 	if (listing->found_partition != NULL && !listing->is_rehearsal)
 		listing->found_partition(listing, level.place, level.path);
 }
@@ -321,10 +360,10 @@ visit_directory(Walk *walk, Level level, const StorageEntry *entry)
 	if (is_partition(table, level, entry))
 	{
 		keeps(listing, level, entry);
-		if (walk->placed != NULL)
+		if (knows_partitions(walk))
 			next.partition = respell(walk, level, entry);
 		if (++next.key == table->key_count)
-			enter_partition(listing, next);
+			enter_partition(walk, next);
 	}
 	next.depth++;
 	walk_directory(walk, next);
@@ -344,6 +383,15 @@ sampler_picks(Sampler *sampler)
 	int64 before = sampler->seen++ * sampler->wanted + sampler->all / 2;
 
 	return sampler->all > 0 && (before + sampler->wanted) / sampler->all != before / sampler->all;
+}
+
+/* Asked before each further thing. */
+static bool
+has_enough(Walk *walk)
+{
+	Listing *listing = walk->listing;
+
+	return listing->is_cut = listing->most_files > 0 && walk->files >= listing->most_files;
 }
 
 static void
@@ -366,7 +414,7 @@ walk_directory(Walk *walk, Level level)
 			directories.wanted = 0;
 		level.budget = Max(1, level.budget / Max(directories.wanted, 1));
 	}
-	for (int i = 0; i < chosen.count; i++)
+	for (int i = 0; i < chosen.count && !has_enough(walk); i++)
 	{
 		StorageEntry *entry = chosen.entries[i];
 		Sampler *sampler = entry->kind == STORAGE_DIRECTORY ? &directories : &files;
@@ -378,10 +426,14 @@ walk_directory(Walk *walk, Level level)
 		if (!sampler_picks(sampler) && !(listing->samples_ends && is_end))
 			continue;
 		next.weight *= (double) sampler->all / (double) sampler->wanted;
-		if (sampler == &files)
-			visit_file(walk, descend(next, entry), entry);
-		else
+		if (sampler == &directories)
+		{
 			visit_directory(walk, next, entry);
+			continue;
+		}
+		next = descend(next, entry);
+		visit_file(walk, next, entry);
+		pfree(unconstify(char *, next.place));
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(memory);
@@ -411,6 +463,9 @@ keeps_placement(Listing *listing, Level *level, const Placement *placement)
 {
 	ListCell *cell;
 
+	if (listing->scope != NULL && !scope_covers(listing->scope, placement->directory))
+		return false;
+	level->partition = placement->directory;
 	foreach(cell, path_split(placement->directory))
 	{
 		StorageEntry entry = {.name = lfirst(cell)};
@@ -454,7 +509,7 @@ walk_placements(Walk *walk, Level root)
 	{
 		Level level = root;
 
-		if (!sampler_picks(&sampler))
+		if (!sampler_picks(&sampler) || has_enough(walk))
 			continue;
 		keeps_placement(listing, &level, lfirst(cell));
 		level.path = ((Placement *) lfirst(cell))->location;
@@ -462,7 +517,7 @@ walk_placements(Walk *walk, Level root)
 		view_enter(walk->ahead->view, listing->table->storage, level.resolved);
 		level.weight = (double) sampler.all / (double) sampler.wanted;
 		level.budget = Min(level.budget, 1);
-		enter_partition(listing, level);
+		enter_partition(walk, level);
 		walk_root(walk, level);
 	}
 }
@@ -492,6 +547,7 @@ walk_table(Listing *listing, const char *resolved, Glob glob, Lookahead *ahead)
 			path_set_add(walk.placed, storage_resolve(table->storage, placement->location));
 	}
 	listing->root_length = strlen(root.path);
+	listing->is_cut = false;
 	walk_root(&walk, root);
 	if (walk.glob.components != NIL && !walk.matched && listing->sample_size == 0 &&
 		!listing->is_rehearsal)

@@ -5,6 +5,7 @@
 #ifndef HIVE_TABLE_LISTING_H
 #define HIVE_TABLE_LISTING_H
 
+#include "table/scope.h"
 #include "table/table.h"
 
 /* Why a scan passes something over, as it does the first, or fails at it. */
@@ -23,6 +24,12 @@ typedef struct Listing
 	const Table *table;
 
 	/*
+	 * The only partitions to look at, or NULL.  A directory whose value can't be read is left to
+	 * "keeps", unless strays are ignored.
+	 */
+	const Scope *scope;
+
+	/*
 	 * Should the directory of this key be entered?  It is asked again just before it is, so the
 	 * answer for a key may rest on the last questions about the keys before it.  May be NULL.
 	 */
@@ -34,7 +41,7 @@ typedef struct Listing
 	/* Told of each whole partition, before its files, and of where it lies.  May be NULL. */
 	void (*found_partition)(struct Listing *listing, const char *place, const char *path);
 
-	/* Gets each file, in the order of the places.  It stands for "weight" files. */
+	/* Gets each file, in the order of the places, and copies what it keeps.  It stands for "weight". */
 	void (*found)(struct Listing *listing, const char *path, const StorageVersion *version,
 				  double weight);
 
@@ -45,6 +52,9 @@ typedef struct Listing
 	bool stays_inside;	 /* leaves out the partitions that have a location of their own */
 	bool ignores_strays; /* what is out of place, or no regular file, is no error */
 	bool may_be_missing; /* a location that doesn't exist has no files */
+
+	/* If not 0, it stops after this many files. */
+	int most_files;
 
 	/*
 	 * If not 0, only about this many directories are entered, and only a few files in each are
@@ -66,7 +76,10 @@ typedef struct Listing
 	 * Such partitions come last.
 	 */
 	const char *place;
-	bool is_elsewhere; /* by its partition's location */
+	bool is_elsewhere; /* by its partition's location; for "found_partition" too */
+
+	/* For "found_partition", if there is a scope: its keys, as partition_respell_all spells them. */
+	const char *partition;
 
 	/* For "keeps" and "enters": they will be asked again.  See lookahead.h. */
 	bool is_rehearsal;
@@ -77,6 +90,7 @@ typedef struct Listing
 	int64 partitions_pruned;
 	int64 files_pruned;
 	double entries; /* in the directories entered, by weight */
+	bool is_cut;	/* by "most_files" */
 } Listing;
 
 /* Unless it samples, the files found stay until the current memory context is reset. */

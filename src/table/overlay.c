@@ -4,6 +4,8 @@
  */
 #include "table/overlay.h"
 
+#include "utils/memutils.h"
+
 #include "storage/path.h"
 
 typedef struct Fate
@@ -27,7 +29,12 @@ struct Overlay
 {
 	HTAB *fates;
 	HTAB *directories;
+	EditCursor applied;
 };
+
+/* Of overlay_of_all. */
+static MemoryContext shared_memory;
+static Overlay *shared;
 
 static Directory *
 enter_directory(Overlay *overlay, const char *path)
@@ -53,38 +60,80 @@ make_directory(Overlay *overlay, const char *path)
 	return lowest;
 }
 
+static void
+apply_edit(Overlay *overlay, const Edit *edit)
+{
+	Directory *directory;
+
+	if (edit->kind == EDIT_ADD || edit->kind == EDIT_REMOVE)
+		((Fate *) path_map_enter(overlay->fates, edit->source, sizeof(Fate)))->edit = edit;
+	if (edit->kind == EDIT_ADD)
+	{
+		directory = make_directory(overlay, path_parent(edit->path));
+		directory->added = lappend(directory->added, (void *) edit);
+	}
+	else if (edit->kind == EDIT_MAKE)
+		make_directory(overlay, edit->path);
+	else if (edit->kind == EDIT_UNMAKE)
+	{
+		directory = enter_directory(overlay, edit->path);
+		directory->is_made = false;
+		directory->is_unmade = true;
+	}
+}
+
+/* Makes one if it is NULL. */
+static Overlay *
+advance(Overlay *overlay, int edit_count)
+{
+	if (overlay == NULL)
+	{
+		overlay = palloc(sizeof(Overlay));
+		*overlay =
+			(Overlay){.fates = path_map(sizeof(Fate)), .directories = path_map(sizeof(Directory))};
+	}
+	while (overlay->applied.count < edit_count)
+		apply_edit(overlay, pending_next(&overlay->applied));
+	return overlay;
+}
+
 Overlay *
 overlay_build(int edit_count)
 {
-	if (edit_count == 0)
+	return edit_count == 0 ? NULL : advance(NULL, edit_count);
+}
+
+static void
+forget_shared(void *unused)
+{
+	shared_memory = NULL;
+	shared = NULL;
+}
+
+Overlay *
+overlay_of_all(void)
+{
+	static MemoryContextCallback cleanup = {.func = forget_shared};
+
+	if (pending_edits() == NIL)
 		return NULL;
-
-	Overlay *overlay = palloc(sizeof(Overlay));
-
-	*overlay = (Overlay){path_map(sizeof(Fate)), path_map(sizeof(Directory))};
-	for (int i = 0; i < edit_count; i++)
+	if (shared_memory != NULL && (shared == NULL || !pending_stands(&shared->applied)))
+		MemoryContextDelete(shared_memory);
+	if (shared_memory == NULL)
 	{
-		const Edit *edit = list_nth(pending_edits(), i);
-		Directory *directory;
-
-		CHECK_FOR_INTERRUPTS();
-		if (edit->kind == EDIT_ADD || edit->kind == EDIT_REMOVE)
-			((Fate *) path_map_enter(overlay->fates, edit->source, sizeof(Fate)))->edit = edit;
-		if (edit->kind == EDIT_ADD)
-		{
-			directory = make_directory(overlay, path_parent(edit->path));
-			directory->added = lappend(directory->added, (void *) edit);
-		}
-		else if (edit->kind == EDIT_MAKE)
-			make_directory(overlay, edit->path);
-		else if (edit->kind == EDIT_UNMAKE)
-		{
-			directory = enter_directory(overlay, edit->path);
-			directory->is_made = false;
-			directory->is_unmade = true;
-		}
+		shared_memory = AllocSetContextCreate(TopTransactionContext, "hive_fdw overlay",
+											  ALLOCSET_DEFAULT_SIZES);
+		MemoryContextRegisterResetCallback(shared_memory, &cleanup);
 	}
-	return overlay;
+
+	MemoryContext caller = MemoryContextSwitchTo(shared_memory);
+	Overlay *behind = shared;
+
+	/* An error must not leave one with half of an edit. */
+	shared = NULL;
+	shared = advance(behind, list_length(pending_edits()));
+	MemoryContextSwitchTo(caller);
+	return shared;
 }
 
 const Edit *
@@ -99,6 +148,14 @@ static const Directory *
 find_directory(Overlay *overlay, const char *path)
 {
 	return overlay ? path_map_find(overlay->directories, path) : NULL;
+}
+
+int
+overlay_count_children(Overlay *overlay, const char *path)
+{
+	const Directory *directory = find_directory(overlay, path);
+
+	return directory ? list_length(directory->children) : 0;
 }
 
 bool

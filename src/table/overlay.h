@@ -11,7 +11,12 @@ typedef struct Overlay Overlay;
 
 /* Of the first edits, in the current memory context.  With none it is NULL, which all here take. */
 extern Overlay *overlay_build(int edit_count);
-#define overlay_of_all() overlay_build(list_length(pending_edits()))
+
+/*
+ * Of all the edits.  There is only one, which each call brings up to date; so a transaction of many
+ * statements applies each edit once.  It may not be kept beyond a subtransaction's abort.
+ */
+extern Overlay *overlay_of_all(void);
 
 /*
  * Turns the entries that a directory has, or NULL if it is missing, into those that it will have.
@@ -22,6 +27,9 @@ extern StorageEntry *overlay_apply(Overlay *overlay, const char *path, StorageEn
 
 /* The same for one path, which has been examined.  A file that is added there has a source. */
 extern void overlay_apply_one(Overlay *overlay, const char *path, StorageEntry *entry);
+
+/* How many directories the edits name in this one. */
+extern int overlay_count_children(Overlay *overlay, const char *path);
 
 /* The edit that decides what becomes of a file, or NULL. */
 extern const Edit *overlay_fate(Overlay *overlay, const char *source);

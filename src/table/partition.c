@@ -150,6 +150,16 @@ partition_escape(StringInfo name, const char *text)
 			appendStringInfoChar(name, *text);
 }
 
+/* Changing the settings takes far longer than printing does. */
+static bool
+depends_on_settings(Oid type)
+{
+	return type == DATEOID || type == TIMESTAMPOID
+			   ? DateStyle != USE_ISO_DATES
+			   : type != INT2OID && type != INT4OID && type != INT8OID && type != NUMERICOID &&
+					 type != TEXTOID && type != VARCHAROID && type != BPCHAROID;
+}
+
 static char *
 print_value(Oid type, Datum value)
 {
@@ -165,15 +175,16 @@ print_value(Oid type, Datum value)
 		return pstrdup(DatumGetBool(value) ? "true" : "false");
 	getTypeOutputInfo(type, &output, &is_varlena);
 
-	int level = NewGUCNestLevel();
+	int level = depends_on_settings(type) ? NewGUCNestLevel() : 0;
 
-	for (size_t i = 0; i < lengthof(fixed_settings); i++)
+	for (size_t i = 0; level > 0 && i < lengthof(fixed_settings); i++)
 		set_config_option(fixed_settings[i][0], fixed_settings[i][1], PGC_USERSET, PGC_S_SESSION,
 						  GUC_ACTION_SAVE, true, 0, false);
 
 	char *text = OidOutputFunctionCall(output, value);
 
-	AtEOXact_GUC(true, level);
+	if (level > 0)
+		AtEOXact_GUC(true, level);
 	for (size_t end = strlen(text); type == BPCHAROID && end > 1 && text[end - 1] == ' ';)
 		text[--end] = '\0';
 	return text;
@@ -250,6 +261,14 @@ plainest_equal(const ValueType *type, Datum value)
 }
 
 char *
+partition_spell(const Table *table, int key, const ValueParser *parser, Datum value, bool is_null)
+{
+	return spell(
+		table, key,
+		print_key(table, key, is_null ? 0 : plainest_equal(&parser->type, value), is_null));
+}
+
+char *
 partition_respell(const Table *table, int key, const char *name)
 {
 	MemoryContext caller = CurrentMemoryContext;
@@ -266,9 +285,7 @@ partition_respell(const Table *table, int key, const char *name)
 		bool is_null;
 		Datum value = parse_value(table, &parser, escaped, &is_null);
 
-		if (!is_null)
-			value = plainest_equal(&parser.type, value);
-		respelt = spell(table, key, print_key(table, key, value, is_null));
+		respelt = partition_spell(table, key, &parser, value, is_null);
 	}
 	PG_CATCH();
 	{

@@ -35,6 +35,10 @@ extern char *partition_name(const Table *table, int key, Datum value, bool is_nu
 /* The one name that stands for all directories of an equal value; NULL if it has none of that key. */
 extern char *partition_respell(const Table *table, int key, const char *name);
 
+/* The same from the value. */
+extern char *partition_spell(const Table *table, int key, const ValueParser *parser, Datum value,
+							 bool is_null);
+
 /* The same for the directories of the first keys, as in "year=2024/month=01". */
 extern char *partition_respell_all(const Table *table, const char *directory);
 

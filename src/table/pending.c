@@ -31,6 +31,23 @@ pending_edits(void)
 	return edits;
 }
 
+const Edit *
+pending_next(EditCursor *cursor)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (cursor->count == list_length(edits))
+		return NULL;
+	return cursor->last = list_nth(edits, cursor->count++);
+}
+
+/* An edit is not freed when it is forgotten, so no other gets its address. */
+bool
+pending_stands(const EditCursor *cursor)
+{
+	return cursor->count == 0 || (cursor->count <= list_length(edits) &&
+								  list_nth(edits, cursor->count - 1) == cursor->last);
+}
+
 void
 pending_pin(Oid table, const char *directory, struct Managed *managed)
 {

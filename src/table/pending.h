@@ -39,6 +39,19 @@ extern void pending_add(const Edit *edit);
 /* In order.  The list grows in place. */
 extern List *pending_edits(void);
 
+/* For those who keep up with the edits.  It starts as zeros. */
+typedef struct EditCursor
+{
+	int count;
+	const Edit *last;
+} EditCursor;
+
+/* NULL after the last. */
+extern const Edit *pending_next(EditCursor *cursor);
+
+/* False if an edit that it has passed was rolled back. */
+extern bool pending_stands(const EditCursor *cursor);
+
 /*
  * A managed table that this transaction has made, altered or dropped stays in one directory until
  * the commit, whatever it is called meanwhile.

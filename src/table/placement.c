@@ -109,14 +109,3 @@ placement_make(const char *directory, const char *location)
 	*placement = (Placement){directory, location};
 	return placement;
 }
-
-const Placement *
-placement_find(const Table *table, const char *directory)
-{
-	ListCell *cell;
-
-	foreach(cell, table->placements)
-		if (strcmp(((Placement *) lfirst(cell))->directory, directory) == 0)
-			return lfirst(cell);
-	return NULL;
-}

@@ -20,9 +20,6 @@ typedef struct Placement
 
 extern Placement *placement_make(const char *directory, const char *location);
 
-/* NULL for a partition that is in its usual place. */
-extern const Placement *placement_find(const Table *table, const char *directory);
-
 /* The Placements in the option's value, which may be NULL.  With no Storage they are as written. */
 extern List *placements_parse(const Storage *storage, const char *option);
 

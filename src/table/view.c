@@ -39,7 +39,7 @@ struct View
 	HTAB *watches;	/* NULL while there are none */
 	List *verified; /* Watches */
 	int edit_count;
-	Overlay *overlay; /* built when it is first needed */
+	Overlay *overlay; /* built if it is needed once there are later edits */
 	MemoryContextCallback cleanup;
 };
 
@@ -413,6 +413,9 @@ view_open_path(const Table *table)
 static Overlay *
 overlay_of(View *view)
 {
+	if (view->edit_count == list_length(pending_edits()))
+		return overlay_of_all();
+
 	MemoryContext caller = MemoryContextSwitchTo(view->memory);
 
 	if (view->overlay == NULL)
@@ -447,14 +450,39 @@ view_list(View *view, Storage *storage, const char *path, const char *resolved, 
 	return view_filter(view, storage, path, resolved, entries, count);
 }
 
+/* Another table may lie inside this one.  Returns whether the directory must be listed again. */
+static bool
+watch_inner(View *view, Storage *storage, const char *resolved, const StorageEntry *entries,
+			int count)
+{
+	return !view->is_glance && view_has_control(entries, count) &&
+		   path_map_find(view->watches, resolved) == NULL &&
+		   watch_all(view, storage, list_make1((void *) resolved));
+}
+
+RosterChoice
+view_choose(View *view, const Table *table, int key, const char *resolved, List *names)
+{
+	RosterChoice choice = roster_choose(table, key, resolved, names);
+	int kept = 0;
+
+	if (watch_inner(view, table->storage, resolved, choice.entries, choice.count))
+		return (RosterChoice){0};
+	for (int i = 0; i < choice.count; i++)
+	{
+		view_amend(view, path_join(resolved, choice.entries[i].name), &choice.entries[i]);
+		if (choice.entries[i].kind != STORAGE_MISSING)
+			choice.entries[kept++] = choice.entries[i];
+	}
+	choice.count = kept;
+	return choice;
+}
+
 StorageEntry *
 view_filter(View *view, Storage *storage, const char *path, const char *resolved,
 			StorageEntry *entries, int *count)
 {
-	/* Another table may lie inside this one. */
-	if (!view->is_glance && view_has_control(entries, *count) &&
-		path_map_find(view->watches, resolved) == NULL &&
-		watch_all(view, storage, list_make1((void *) resolved)))
+	if (watch_inner(view, storage, resolved, entries, *count))
 		entries = storage_list_if_exists(storage, path, count);
 	if (has_late_paths(view))
 	{

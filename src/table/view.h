@@ -10,7 +10,7 @@
 #define HIVE_TABLE_VIEW_H
 
 #include "table/control.h"
-#include "table/table.h"
+#include "table/roster.h"
 
 typedef struct View View;
 
@@ -36,6 +36,10 @@ extern StorageEntry *view_list(View *view, Storage *storage, const char *path, c
 							   int *count);
 extern void view_examine(View *view, Storage *storage, const char *path, const char *resolved,
 						 StorageEntry *entry);
+
+/* As roster_choose, with the entries that view_list would give. */
+extern RosterChoice view_choose(View *view, const Table *table, int key, const char *resolved,
+								List *names);
 
 /* What view_list makes of the entries that storage_list_if_exists gave. */
 extern StorageEntry *view_filter(View *view, Storage *storage, const char *path,

@@ -155,7 +155,6 @@ set_location(Run *run, const Subject *subject, HiveDefinition *definition,
 	Storage *storage = subject->table->storage;
 	const char *path = location_path(storage, location);
 	List *partitions = definition->keys ? partitions_matching(subject, NULL) : NIL;
-	ListCell *cell;
 
 	if (strcmp(path, location_of_table(subject) ? location_of_table(subject) : "") == 0)
 		return;
@@ -163,9 +162,7 @@ set_location(Run *run, const Subject *subject, HiveDefinition *definition,
 	definition->location = storage_spell(storage, path);
 	alter_definition(run, subject, definition);
 	location_prepare(run, storage, path);
-	foreach(cell, partitions)
-		partition_add(run, subject, ((Partition *) lfirst(cell))->directory,
-					  ((Partition *) lfirst(cell))->path);
+	partitions_place(run, subject, partitions);
 }
 
 static void

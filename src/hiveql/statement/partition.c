@@ -23,6 +23,7 @@ typedef struct Condition
 	HqlOperator op;
 	Datum value;
 	bool is_null;
+	const char *name; /* of the value's directory, as partition_respell spells it */
 } Condition;
 
 static void
@@ -57,7 +58,10 @@ read_condition(const Subject *subject, const HqlPartitionKey *given)
 					  "the value of a partition key must be a constant");
 	condition.is_null = text == NULL || strcmp(text, DEFAULT_PARTITION) == 0;
 	if (condition.is_null)
+	{
+		condition.name = partition_name(subject->table, condition.key, 0, true);
 		return condition;
+	}
 
 	const char *spelt =
 		expression_string_value(expression_coerce(value, hive_type_parse(column->type)));
@@ -68,6 +72,8 @@ read_condition(const Subject *subject, const HqlPartitionKey *given)
 					  column->type);
 	partition_parser_init(&parser, subject->table, condition.key);
 	condition.value = value_parse_general(&parser, spelt, (int) strlen(spelt));
+	condition.name =
+		partition_spell(subject->table, condition.key, &parser, condition.value, false);
 	return condition;
 }
 
@@ -224,7 +230,6 @@ typedef struct Search
 {
 	Listing listing;
 	List *conditions;
-	char **spelt; /* by key: the directory that the walk is in */
 	HTAB *seen;
 	List *found;
 	Partition *current;
@@ -276,22 +281,17 @@ keeps_directory(Listing *listing, int key, const char *parent, const char *name)
 {
 	Search *search = (Search *) listing;
 	const Table *table = listing->table;
-	const char *respelt = partition_respell(table, key, name);
 	ValueParser parser;
 	bool is_null;
 	ListCell *cell;
 
-	if (respelt == NULL)
-		return false;
 	partition_parser_init(&parser, table, key);
 
-	Datum value = partition_value(table, key, &parser, parent, respelt, &is_null);
+	Datum value = partition_value(table, key, &parser, parent, name, &is_null);
 
 	foreach(cell, search->conditions)
 		if (((Condition *) lfirst(cell))->key == key && !meets(table, lfirst(cell), value, is_null))
 			return false;
-	search->spelt[key] =
-		MemoryContextStrdup(search->memory, path_join(key ? search->spelt[key - 1] : "", respelt));
 	return true;
 }
 
@@ -299,14 +299,13 @@ static void
 note_partition(Listing *listing, const char *place, const char *path)
 {
 	Search *search = (Search *) listing;
-	int count = listing->table->key_count;
 	MemoryContext caller = MemoryContextSwitchTo(search->memory);
-	Seen *seen = path_map_enter(search->seen, count ? search->spelt[count - 1] : "", sizeof(Seen));
+	Seen *seen = path_map_enter(search->seen, pstrdup(listing->partition), sizeof(Seen));
 
 	if (seen->partition == NULL)
 	{
 		seen->partition = palloc(sizeof(Partition));
-		*seen->partition = (Partition){seen->directory, pstrdup(path), NIL};
+		*seen->partition = (Partition){seen->directory, pstrdup(path), NIL, listing->is_elsewhere};
 		search->found = lappend(search->found, seen->partition);
 	}
 	search->current = seen->partition;
@@ -344,23 +343,14 @@ partitions_list(Listing *listing)
 	MemoryContextDelete(scratch);
 }
 
-List *
-partitions_matching(const Subject *subject, const HqlPartition *clause)
+/* The clause may be NULL. */
+static List *
+read_conditions(const Subject *subject, const HqlPartition *clause)
 {
+	List *conditions = NIL;
+
 	if (clause != NULL)
 		require_keys(subject, clause->offset);
-
-	const Table *table = subject->table;
-	Search search = {.listing = {.table = table,
-								 .keeps = keeps_directory,
-								 .found_partition = note_partition,
-								 .found = note_file,
-								 .ignores_strays = true,
-								 .may_be_missing = true},
-					 .spelt = palloc(table->key_count * sizeof(char *)),
-					 .seen = path_map(sizeof(Seen)),
-					 .memory = CurrentMemoryContext};
-
 	for (int i = 0; clause != NULL && i < clause->keys.count; i++)
 	{
 		const HqlPartitionKey *given = clause->keys.items[i];
@@ -370,14 +360,98 @@ partitions_matching(const Subject *subject, const HqlPartition *clause)
 		if (given->value == NULL)
 			continue;
 		*condition = read_condition(subject, given);
-		search.conditions = lappend(search.conditions, condition);
+		conditions = lappend(conditions, condition);
 	}
+	return conditions;
+}
+
+/* That of the leading keys which must each have one value. */
+static char *
+directory_meeting(List *conditions)
+{
+	char *directory = "";
+	ListCell *cell;
+
+	for (int key = 0;; key++)
+	{
+		foreach(cell, conditions)
+			if (((Condition *) lfirst(cell))->key == key &&
+				((Condition *) lfirst(cell))->op == HQL_OP_EQUAL)
+				break;
+		if (cell == NULL)
+			return directory;
+		directory = path_join(directory, ((Condition *) lfirst(cell))->name);
+	}
+}
+
+static Search
+search_below(const Table *table, List *directories, List *conditions)
+{
+	Search search = {.listing = {.table = table,
+								 .scope = scope_of(directories),
+								 .keeps = keeps_directory,
+								 .found_partition = note_partition,
+								 .found = note_file,
+								 .ignores_strays = true,
+								 .may_be_missing = true,
+								 .partition = ""},
+					 .conditions = conditions,
+					 .seen = path_map(sizeof(Seen)),
+					 .memory = CurrentMemoryContext};
+
 	if (table->key_count == 0)
 		note_partition(&search.listing, "", table->path);
-
-	partitions_list(&search.listing);
+	if (directories != NIL)
+		partitions_list(&search.listing);
 	list_sort(search.found, compare_partitions);
-	return search.found;
+	return search;
+}
+
+List *
+partitions_matching(const Subject *subject, const HqlPartition *clause)
+{
+	List *conditions = read_conditions(subject, clause);
+
+	return search_below(subject->table, list_make1(directory_meeting(conditions)), conditions)
+		.found;
+}
+
+/* NULL unless the clause names one partition, and says no more. */
+static char *
+only_directory(const Subject *subject, const HqlPartition *clause)
+{
+	List *conditions = read_conditions(subject, clause);
+	char *directory = directory_meeting(conditions);
+	int keys = subject->table->key_count;
+
+	return list_length(conditions) == keys && list_length(path_split(directory)) == keys ? directory
+																						 : NULL;
+}
+
+List *
+partitions_matching_each(const Subject *subject, const HqlStatement *statement)
+{
+	char **only = palloc(statement->partitions.count * sizeof(char *));
+	List *directories = NIL;
+	List *matches = NIL;
+
+	for (int i = 0; i < statement->partitions.count; i++)
+		if ((only[i] = only_directory(subject, statement->partitions.items[i])) != NULL)
+			directories = lappend(directories, only[i]);
+
+	Search search = search_below(subject->table, directories, NIL);
+
+	for (int i = 0; i < statement->partitions.count; i++)
+	{
+		const Seen *seen = only[i] ? path_map_find(search.seen, only[i]) : NULL;
+
+		if (only[i] == NULL)
+			matches =
+				lappend(matches, partitions_matching(subject, statement->partitions.items[i]));
+		else
+			matches = lappend(matches, seen ? list_make1(seen->partition) : NIL);
+	}
+	return matches;
 }
 
 Partition *

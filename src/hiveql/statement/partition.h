@@ -22,7 +22,8 @@ typedef struct Partition
 {
 	const char *directory; /* such as "year=2024/month=1"; "" for a table without keys */
 	const char *path;
-	List *files; /* PartitionFiles */
+	List *files;	   /* PartitionFiles */
+	bool is_elsewhere; /* it has a location of its own */
 } Partition;
 
 /*
@@ -53,6 +54,9 @@ extern NullableDatum partition_object(const Subject *subject, const char *direct
  */
 extern List *partitions_matching(const Subject *subject, const HqlPartition *clause);
 
+/* The same for all of a statement's clauses: a List for each.  Whole ones share a listing. */
+extern List *partitions_matching_each(const Subject *subject, const HqlStatement *statement);
+
 /* Runs a listing, and then ends its view, which keeps others from committing. */
 extern void partitions_list(Listing *listing);
 
@@ -69,9 +73,8 @@ extern void partitions_rename(Run *run, const Subject *subject, const HqlStateme
 extern void partitions_exchange(Run *run, const Subject *subject, const HqlStatement *statement);
 extern void partitions_relocate(Run *run, const Subject *subject, const HqlStatement *statement);
 
-/* Makes a partition, or with a path reads it from there.  Returns whether it is new. */
-extern bool partition_add(Run *run, const Subject *subject, const char *directory,
-						  const char *path);
+/* Has the table read each of the Partitions from its path. */
+extern void partitions_place(Run *run, const Subject *subject, List *partitions);
 
 /*
  * A view's partitions are only names, which change no result (view_partitions.c).  The first gives
