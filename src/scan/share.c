@@ -7,9 +7,16 @@
  */
 #include "scan/node_state.h"
 
+#include <sched.h>
+
+#include "optimizer/optimizer.h"
+#include "optimizer/paths.h"
 #include "utils/dsa.h"
 
 #include "settings.h"
+
+/* In units of min_parallel_table_scan_size: see choose_workers. */
+#define SPARE_WORKER_SHARES 32
 
 typedef struct SharedScan
 {
@@ -170,6 +177,36 @@ publish(HiveScan *scan, int processes)
 										  : InvalidDsaPointer;
 }
 
+static int
+count_cpus(void)
+{
+	cpu_set_t cpus;
+
+	return sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
+}
+
+/*
+ * A process beyond the number of CPUs can only fill the others' waits, and takes milliseconds to
+ * start and end.  So it is launched only if the scans under the Gather are long, or remote.
+ */
+static void
+choose_workers(ParallelContext *parallel, const Work *work)
+{
+	static dsm_handle gather;
+	static int64 weight; /* of its scans so far */
+	int64 enough = (int64) min_parallel_table_scan_size * BLCKSZ * SPARE_WORKER_SHARES;
+
+	if (gather != dsm_segment_handle(parallel->seg))
+		weight = 0;
+	gather = dsm_segment_handle(parallel->seg);
+	for (int i = 0; i < work->file_count && weight < enough; i++)
+		weight += work->is_remote ? enough : work_weight(work, i, work->files[i].wanted);
+	ReinitializeParallelWorkers(
+		parallel, weight >= enough ? parallel->nworkers
+								   : Min(parallel->nworkers,
+										 Max(count_cpus() - parallel_leader_participation, 1)));
+}
+
 void
 share_initialize(CustomScanState *node, ParallelContext *parallel, void *memory)
 {
@@ -183,6 +220,7 @@ share_initialize(CustomScanState *node, ParallelContext *parallel, void *memory)
 	feed_counters_init(&shared->counters);
 	scan->shared = shared;
 	publish(scan, parallel->nworkers + 1);
+	choose_workers(parallel, dsa_get_address(area_of(scan), shared->work));
 }
 
 void
