@@ -1,14 +1,24 @@
 /*
  * compat_copy.h
- *		The state of a COPY TO, which PostgreSQL has in no header, as versions 15 to 18 lay it out.
+ *		COPY's state in PostgreSQL 15 to 18.  That of a COPY TO is in none of its headers.
  */
 #ifndef HIVE_COMPAT_COPY_H
 #define HIVE_COMPAT_COPY_H
 
 #include "compat.h"
 
-#include "commands/copy.h"
+#include "commands/copyfrom_internal.h"
 #include "executor/execdesc.h"
+
+/* Does a COPY FROM stop at a bad value, and take no field for a column's default? */
+#if PG_VERSION_NUM >= 170000
+#define compat_copy_is_strict(options) \
+	((options)->default_print == NULL && (options)->on_error == COPY_ON_ERROR_STOP)
+#elif PG_VERSION_NUM >= 160000
+#define compat_copy_is_strict(options) ((options)->default_print == NULL)
+#else
+#define compat_copy_is_strict(options) true
+#endif
 
 typedef struct CompatCopyTo
 {

@@ -12,11 +12,15 @@
 #include "utils/rel.h"
 
 #include "commit/catalog.h"
+#include "write/copy_ahead.h"
 #include "write/router.h"
 #include "write/target.h"
 
 /* A batch ends early if its values take more than this. */
 #define BATCH_BYTES ((size_t) 1024 * 1024)
+
+/* A COPY of fewer rows would not repay the setting up of a CopyAhead. */
+#define ROWS_BEFORE_AHEAD 100
 
 typedef struct Insertion
 {
@@ -30,6 +34,10 @@ typedef struct Insertion
 	Arena arena;
 	int rows;
 	int64 rows_before;
+
+	bool is_copy;
+	CopyAhead *ahead; /* may be NULL */
+	int rows_ahead;	  /* that are in the batch, and that COPY has still to count */
 } Insertion;
 
 static ExecutorFinish_hook_type next_finish_hook;
@@ -91,6 +99,7 @@ begin_insert(ModifyTableState *parent, ResultRelInfo *result)
 	int count = table->descriptor->natts;
 
 	insertion->target = target;
+	insertion->is_copy = parent->ps.plan == NULL;
 	insertion->router = router_create(table, change_staging(target->change), NULL, 1);
 	insertion->places = palloc(count * sizeof(int));
 	insertion->types = palloc(count * sizeof(ValueType));
@@ -156,17 +165,10 @@ check_constraints(EState *estate, ResultRelInfo *result, TupleTableSlot *slot)
 		ExecPartitionCheck(result, slot, estate, true);
 }
 
-static TupleTableSlot *
-insert_row(EState *estate, ResultRelInfo *result, TupleTableSlot *slot, TupleTableSlot *plan_slot)
+static void
+store_row(Insertion *insertion, TupleTableSlot *slot)
 {
-	Insertion *insertion = result->ri_FdwState;
-
-	check_constraints(estate, result, slot);
 	slot_getallattrs(slot);
-
-	/* Detoasting takes memory. */
-	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(estate));
-
 	for (int i = 0; i < insertion->count; i++)
 	{
 		int at = insertion->places[i];
@@ -174,9 +176,40 @@ insert_row(EState *estate, ResultRelInfo *result, TupleTableSlot *slot, TupleTab
 		column_store(&insertion->types[at], insertion->columns[at], insertion->rows,
 					 slot->tts_values[at], slot->tts_isnull[at], &insertion->arena);
 	}
+}
+
+static TupleTableSlot *
+insert_row(EState *estate, ResultRelInfo *result, TupleTableSlot *slot, TupleTableSlot *plan_slot)
+{
+	Insertion *insertion = result->ri_FdwState;
+
+	if (insertion->rows_ahead > 0)
+	{
+		insertion->rows++;
+		if (--insertion->rows_ahead == 0)
+			copy_ahead_resume(insertion->ahead);
+		return slot;
+	}
+	check_constraints(estate, result, slot);
+
+	/* Detoasting and parsing take memory. */
+	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(estate));
+
+	store_row(insertion, slot);
 	MemoryContextSwitchTo(caller);
 	if (++insertion->rows == BATCH_ROWS || insertion->arena.memory->mem_allocated > BATCH_BYTES)
 		write_batch(insertion);
+	if (insertion->is_copy && insertion->rows_before + insertion->rows == ROWS_BEFORE_AHEAD)
+		insertion->ahead = copy_ahead_create(result->ri_RelationDesc, insertion->target->table,
+											 insertion->columns);
+	if (insertion->ahead == NULL)
+		return slot;
+
+	/* The last row of a batch is left to COPY, so that it is the one to write the batch. */
+	MemoryContextSwitchTo(GetPerTupleMemoryContext(estate));
+	insertion->rows_ahead =
+		copy_ahead_take(insertion->ahead, insertion->rows, BATCH_ROWS - 1, &insertion->arena);
+	MemoryContextSwitchTo(caller);
 	return slot;
 }
 
