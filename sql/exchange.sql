@@ -17,8 +17,8 @@ CREATE AGGREGATE twins.total(numeric) (sfunc = numeric_add, stype = numeric, par
 SELECT $$SELECT k, count(*), sum(n), avg(f), min(t), max(n), stddev(id), var_pop(f)::real FROM v GROUP BY k;
     SELECT skewed, count(*), count(DISTINCT t), sum(DISTINCT k) FROM v GROUP BY 1; SELECT DISTINCT t, n, u FROM v;
     SELECT count(DISTINCT u), count(DISTINCT n), sum(id) FROM v; SELECT t, sum(id) FROM v GROUP BY t ORDER BY 2 DESC, 1 LIMIT 7$$ AS own,
-    $$SELECT k % 500, percentile_disc(0.5) WITHIN GROUP (ORDER BY id), string_agg(t, '' ORDER BY id) FROM v GROUP BY 1;
-    SELECT skewed, total(n) FROM v GROUP BY 1 HAVING total(n) > 900; SELECT n, u, array_agg(DISTINCT k) FROM v GROUP BY 1, 2$$ AS stock \gset
+    $$SELECT k % 500, percentile_disc(0.5) WITHIN GROUP (ORDER BY id), string_agg(t, k::text ORDER BY id) FROM v GROUP BY 1;
+    SELECT skewed, total(n) FROM v GROUP BY 1 HAVING total(n) > 900; SELECT n, u, jsonb_agg(DISTINCT k) FROM v GROUP BY 1, 2$$ AS stock \gset
 
 -- In memory, and then with very little of it.
 SELECT twins.check(:'own', workers => '{0,1,4}');
@@ -38,7 +38,7 @@ RESET max_parallel_workers;
 -- Values bigger than a block, and more groups than the buffers hold.
 SELECT twins.check($$SELECT md5(t), count(*) FROM huge GROUP BY t; SELECT id % 7, md5(max(t)), count(DISTINCT t) FROM huge GROUP BY 1;
     SELECT count(*), sum(x), max(t) FROM (SELECT t, sum(id) AS x FROM many GROUP BY t HAVING count(*) > 1) x$$, 'HiveAggregate');
-SELECT twins.check($$SELECT id % 7, md5(string_agg(t, '' ORDER BY id)) FROM huge GROUP BY 1$$, 'HiveExchange', '{2}');
+SELECT twins.check($$SELECT id % 7, md5(string_agg(t, id::text ORDER BY id)) FROM huge GROUP BY 1$$, 'HiveExchange', '{2}');
 
 -- These did take the paths that they were meant to.
 CREATE FUNCTION twins.counters(query text) RETURNS text LANGUAGE sql RETURN format('workers %s, flushed %s, passed %s, spilled %s',
@@ -50,7 +50,7 @@ SELECT twins.counters('SELECT f FROM file.v GROUP BY f');
 CALL t.use_workers(2);
 SELECT twins.counters('SELECT t FROM file.many GROUP BY t');
 SELECT twins.counters('SELECT f FROM file.v GROUP BY f');
-SELECT twins.counters('SELECT id, array_agg(t ORDER BY t) FROM file.many GROUP BY id');
+SELECT twins.counters('SELECT id, jsonb_agg(t ORDER BY t) FROM file.many GROUP BY id');
 
 -- A reader that stops early, and a Gather that is run again, to its end or not.
 SELECT count(*) FROM (SELECT t, count(*) FROM file.many GROUP BY t LIMIT 5) x;

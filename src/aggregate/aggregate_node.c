@@ -2,7 +2,7 @@
  * aggregate_node.c
  *		The aggregate node: groups batches, finishes the aggregates, and applies HAVING.
  *
- * Each argument of DISTINCT aggregates has a grouper of its own, keyed by the group and the value.
+ * The input of each DISTINCT aggregate has a grouper of its own, keyed by the group and the value.
  * Its groups are the distinct values, which reach the main grouper in a second phase.
  */
 #include "aggregate/recipe.h"
@@ -19,6 +19,7 @@ typedef struct AggregateNode
 	VectorExpr *having;		/* may be NULL */
 	const Column **columns; /* for a grouper's input */
 	Column *nulls;
+	Column *zeros; /* the number of the set, before there is one */
 
 	Grouper *grouper;
 	Grouper **distinct; /* by ingredient; NULL for the others */
@@ -41,7 +42,7 @@ finish_output(AggregateNode *node, const Output *output, Column *result)
 {
 	const AggregateFunction *function = output->function;
 	Selection rows = node->batch.live;
-	Parts parts;
+	Parts *parts = output->parts;
 	int count = 0;
 
 	for (int i = 0; i < FUNCTION_MAX_STATES && function->states[i] != NULL; i++)
@@ -50,29 +51,41 @@ finish_output(AggregateNode *node, const Output *output, Column *result)
 
 		for (int part = 0; part < function->states[i]->part_count; part++)
 		{
-			parts.types[count] = grouper_part_type(node->grouper, output->states[i]);
-			parts.columns[count++] = columns[part];
+			parts->types[count] = grouper_part_types(node->grouper, output->states[i]) + part;
+			parts->columns[count++] = columns[part];
 		}
 	}
 	if (count == 0)
 		elog(ERROR, "aggregate without a state");
 	if (function->finish == NULL)
-		return parts.columns[0];
+		return parts->columns[0];
 
 	MemoryContext scratch = node->stage.vectors->row_context->ecxt_per_tuple_memory;
 	MemoryContext caller = MemoryContextSwitchTo(scratch);
 
+	parts->state = grouper_state(node->grouper, output->states[0]);
 	column_clear(result);
 	foreach_row(row, rows)
 	{
-		bool is_null = parts.columns[0]->nulls[row];
-		Datum value =
-			is_null ? 0 : function->finish(&parts, (int) row, function->variant, &is_null);
+		bool is_null = parts->columns[0]->nulls[row] && !(function->flags & AGGREGATE_FINISHES_ALL);
+		Datum value = is_null ? 0 : function->finish(parts, (int) row, function->variant, &is_null);
 
 		column_store(&output->type, result, (int) row, value, is_null, &node->batch.arena);
 		MemoryContextReset(scratch);
 	}
 	MemoryContextSwitchTo(caller);
+	return result;
+}
+
+static const Column *
+grouping_output(AggregateNode *node, const Output *output, Column *result)
+{
+	Selection rows = node->batch.live;
+	const Column *sets =
+		output->by_set ? grouper_key(node->grouper, node->recipe.grouper.set_key, rows) : NULL;
+
+	foreach_row(row, rows)
+		result->values[row].integer = sets ? output->by_set[sets->values[row].integer] : 0;
 	return result;
 }
 
@@ -83,9 +96,14 @@ output_column(Batch *batch, AttrNumber attribute)
 	const Output *output = &node->recipe.outputs[attribute - 1];
 	const Column **column = &node->computed[attribute - 1];
 
-	if (*column == NULL)
-		*column = output->key >= 0 ? grouper_key(node->grouper, output->key, batch->live)
-								   : finish_output(node, output, node->results[attribute - 1]);
+	if (*column != NULL)
+		return *column;
+	if (output->key >= 0)
+		*column = grouper_key(node->grouper, output->key, batch->live);
+	else if (output->function != NULL)
+		*column = finish_output(node, output, node->results[attribute - 1]);
+	else
+		*column = grouping_output(node, output, node->results[attribute - 1]);
 	return *column;
 }
 
@@ -102,13 +120,16 @@ begin(Stage *stage)
 	node->distinct = palloc0(list_length(node->recipe.ingredients) * sizeof(Grouper *));
 	if (node->recipe.distinct_count > 0)
 		column_set_null(node->nulls = column_create());
+	if (node->recipe.grouper.sets != NIL)
+		memset((node->zeros = column_create())->values, 0, sizeof(node->zeros->values));
 
 	node->batch.column = output_column;
 	arena_init(&node->batch.arena);
 	node->computed = palloc(count * sizeof(Column *));
 	node->results = palloc0(count * sizeof(Column *));
 	for (int i = stage->input_count; i < count; i++)
-		if (node->recipe.outputs[i].function->finish != NULL)
+		if (node->recipe.outputs[i].function == NULL ||
+			node->recipe.outputs[i].function->finish != NULL)
 			node->results[i] = column_create();
 	stage->shuffle_count = 1 + node->recipe.distinct_count;
 }
@@ -139,21 +160,35 @@ prepare(Stage *stage)
 }
 
 static void
+evaluate(const Ingredient *ingredient, Batch *batch, const Column **columns)
+{
+	for (int i = 0; i < list_length(ingredient->exprs); i++)
+		columns[i] = vector_evaluate(ingredient->compiled[i], batch, batch->live);
+}
+
+static void
+clear_inputs(AggregateNode *node)
+{
+	for (int i = node->recipe.grouper.key_count; i < node->recipe.grouper.input.count; i++)
+		node->columns[i] = node->nulls;
+}
+
+static void
 add_batch(AggregateNode *node, Batch *batch)
 {
 	const Stage *stage = &node->stage;
-	const Column **inputs = node->columns + stage->key_count;
+	int key_count = node->recipe.grouper.key_count;
 	ListCell *cell;
 
-	for (int key = 0; key < stage->key_count; key++)
-		node->columns[key] = batch->column(batch, stage->key_columns[key]);
+	for (int key = 0; key < key_count; key++)
+		node->columns[key] =
+			key < stage->key_count ? batch->column(batch, stage->key_columns[key]) : node->zeros;
 
-	/* A distinct grouper's last key goes where the first input will. */
+	/* A distinct grouper's last keys go where the first inputs will. */
 	foreach(cell, node->recipe.ingredients)
 		if (node->distinct[foreach_current_index(cell)] != NULL)
 		{
-			inputs[0] =
-				vector_evaluate(((Ingredient *) lfirst(cell))->compiled, batch, batch->live);
+			evaluate(lfirst(cell), batch, node->columns + key_count);
 			grouper_add(node->distinct[foreach_current_index(cell)], node->columns, batch->live);
 		}
 
@@ -161,33 +196,38 @@ add_batch(AggregateNode *node, Batch *batch)
 	if (node->recipe.distinct_count > 0 &&
 		node->recipe.distinct_count == list_length(node->recipe.ingredients))
 		return;
+	clear_inputs(node);
 	foreach(cell, node->recipe.ingredients)
 	{
 		const Ingredient *ingredient = lfirst(cell);
 
-		inputs[foreach_current_index(cell)] =
-			ingredient->distinct ? node->nulls
-								 : vector_evaluate(ingredient->compiled, batch, batch->live);
+		if (ingredient->distinct == NULL)
+			evaluate(ingredient, batch, node->columns + ingredient->column);
 	}
 	grouper_add(node->grouper, node->columns, batch->live);
 }
 
 static void
-add_distinct_values(AggregateNode *node, int ingredient)
+add_distinct_values(AggregateNode *node, int number)
 {
-	Grouper *distinct = node->distinct[ingredient];
-	int key_count = node->stage.key_count;
+	const Ingredient *ingredient = list_nth(node->recipe.ingredients, number);
+	const Column **inputs = node->columns + ingredient->column;
+	Grouper *distinct = node->distinct[number];
+	int key_count = node->recipe.grouper.key_count;
+	int width = list_length(ingredient->exprs);
 
-	for (int i = key_count; i < node->recipe.grouper.input.count; i++)
-		node->columns[i] = node->nulls;
+	clear_inputs(node);
 	for (int count; (count = grouper_next(distinct)) > 0;)
 	{
 		Selection rows = selection_first(count);
 
 		for (int key = 0; key < key_count; key++)
 			node->columns[key] = grouper_key(distinct, key, rows);
-		node->columns[key_count + ingredient] = grouper_key(distinct, key_count, rows);
-		grouper_add(node->grouper, node->columns, rows);
+		for (int i = 0; i < width; i++)
+			inputs[i] = grouper_key(distinct, key_count + i, rows);
+		if (ingredient->distinct->states != NIL)
+			inputs[width] = *grouper_parts(distinct, 0, rows);
+		grouper_add_in_sets(node->grouper, node->columns, rows);
 	}
 }
 
@@ -260,6 +300,9 @@ explain(Stage *stage, ExplainState *state)
 {
 	AggregateNode *node = (AggregateNode *) stage;
 
+	if (node->recipe.grouper.sets != NIL)
+		ExplainPropertyInteger("Grouping Sets", NULL, list_length(node->recipe.grouper.sets),
+							   state);
 	if (option(node, AGGREGATE_TOP_COLUMN) > 0)
 		ExplainPropertyInteger("Top N", NULL, option(node, AGGREGATE_TOP_ROWS), state);
 }

@@ -18,6 +18,12 @@ typedef struct Held
 	bool is_copy; /* the value points to memory of its own */
 } Held;
 
+typedef struct Commonest
+{
+	Held held;
+	int64 count;
+} Commonest;
+
 static __attribute__((noinline)) void
 hold_copy(State *state, Held *held, Value value, int32 size)
 {
@@ -168,3 +174,40 @@ const StateKind state_least = HELD_KIND(keep_least);
 const StateKind state_greatest = HELD_KIND(keep_greatest);
 const StateKind state_first = HELD_KIND(keep_first);
 const StateKind state_fold = HELD_KIND(fold);
+
+/* Of two that are as common, PostgreSQL's mode() gives the first in order. */
+static void
+keep_commonest(State *state, char *const *groups, const Column *const *columns, Selection rows)
+{
+	const ValueKind kind = state->type.kind;
+	const Oid collation = kind == VALUE_TEXT ? order_collation(state->collation) : InvalidOid;
+
+	foreach_row(row, rows)
+	{
+		Commonest *best = state_of(Commonest, state->offset, groups, row);
+		Value value = columns[0]->values[row];
+		int32 size = columns[0]->sizes[row];
+		int64 count = columns[1]->values[row].integer;
+
+		if (count < best->count ||
+			(count == best->count && !replaces(&best->held, value, size, kind,
+											   state->type.oid == BPCHAROID, collation, -1)))
+			continue;
+		hold_copy(state, &best->held, value, size);
+		best->count = count;
+	}
+}
+
+static void
+export_commonest(State *state, char *const *groups, Selection rows, Column **parts, Arena *arena)
+{
+	export_held(state, groups, rows, parts, arena);
+	foreach_row(row, rows)
+		parts[1]->values[row].integer = state_of(Commonest, state->offset, groups, row)->count;
+}
+
+const StateKind state_commonest = {.words = sizeof(Commonest) / sizeof(Value),
+								   .update = keep_commonest,
+								   .merge = keep_commonest,
+								   .export = export_commonest,
+								   .part_count = 2};

@@ -6,17 +6,14 @@
 
 #include <math.h>
 
-#include "access/htup_details.h"
-#include "access/transam.h"
-#include "catalog/pg_aggregate.h"
 #include "catalog/pg_type.h"
-#include "nodes/nodeFuncs.h"
 #include "utils/array.h"
 #include "utils/fmgroids.h"
 #include "utils/fmgrprotos.h"
-#include "utils/lsyscache.h"
-#include "utils/syscache.h"
+#include "utils/typcache.h"
 
+#include "aggregate/gathered.h"
+#include "aggregate/percentiles.h"
 #include "value/decimal.h"
 
 #define OF_SAMPLE 1
@@ -122,31 +119,41 @@ pair_statistic(const Parts *parts, int row, int variant, bool *is_null)
 	return result;
 }
 
+static bool
+ascends(const Aggref *call)
+{
+	return linitial_node(SortGroupClause, call->aggorder)->sortop ==
+		   lookup_type_cache(call->aggtype, TYPECACHE_LT_OPR)->lt_opr;
+}
+
 /* clang-format off */
-#define OF_PAIRS(name) {F_##name, {&state_pairs}, pair_statistic, F_FLOAT8_##name}
+#define OF_PAIRS(name) \
+	{F_##name, {&state_pairs}, pair_statistic, .variant = F_FLOAT8_##name, .flags = AGGREGATE_PAIRS}
+#define PERCENTILE(name, is_discrete) \
+	{F_PERCENTILE_##name, {&state_bag}, percentiles_finish, is_discrete, 0, percentiles_accept}
 #define EXTREMES(type) \
 	{F_MIN_##type, .states = {&state_least}}, \
 	{F_MAX_##type, .states = {&state_greatest}}
 #define SPREADS(type, finish, ...) \
-	{F_VAR_POP_##type, {__VA_ARGS__}, finish, 0}, \
-	{F_VAR_SAMP_##type, {__VA_ARGS__}, finish, OF_SAMPLE}, \
-	{F_VARIANCE_##type, {__VA_ARGS__}, finish, OF_SAMPLE}, \
-	{F_STDDEV_POP_##type, {__VA_ARGS__}, finish, AS_DEVIATION}, \
-	{F_STDDEV_SAMP_##type, {__VA_ARGS__}, finish, AS_DEVIATION | OF_SAMPLE}, \
-	{F_STDDEV_##type, {__VA_ARGS__}, finish, AS_DEVIATION | OF_SAMPLE}
+	{F_VAR_POP_##type, {__VA_ARGS__}, finish, .variant = 0}, \
+	{F_VAR_SAMP_##type, {__VA_ARGS__}, finish, .variant = OF_SAMPLE}, \
+	{F_VARIANCE_##type, {__VA_ARGS__}, finish, .variant = OF_SAMPLE}, \
+	{F_STDDEV_POP_##type, {__VA_ARGS__}, finish, .variant = AS_DEVIATION}, \
+	{F_STDDEV_SAMP_##type, {__VA_ARGS__}, finish, .variant = AS_DEVIATION | OF_SAMPLE}, \
+	{F_STDDEV_##type, {__VA_ARGS__}, finish, .variant = AS_DEVIATION | OF_SAMPLE}
 #define EXACT_TYPE(type, sum) \
 	{F_SUM_##type, .states = {&(sum)}}, \
-	{F_AVG_##type, {&(sum), &state_count}, exact_mean, 0}, \
+	{F_AVG_##type, {&(sum), &state_count}, exact_mean, .variant = 0}, \
 	EXTREMES(type), \
 	SPREADS(type, exact_spread, &(sum), &state_count, &state_sum_squares)
 #define FLOAT_TYPE(type, sum) \
 	{F_SUM_##type, .states = {&(sum)}}, \
-	{F_AVG_##type, {&state_sum_double, &state_count}, float_mean, 0}, \
+	{F_AVG_##type, {&state_sum_double, &state_count}, float_mean, .variant = 0}, \
 	EXTREMES(type), \
 	SPREADS(type, float_spread, &state_moments)
 /* clang-format on */
 
-static const AggregateFunction functions[] = {
+const AggregateFunction aggregate_functions[] = {
 	{F_COUNT_, .states = {&state_count}},
 	{F_COUNT_ANY, .states = {&state_count}},
 	EXACT_TYPE(INT2, state_sum_narrow),
@@ -174,50 +181,12 @@ static const AggregateFunction functions[] = {
 	{F_BOOL_AND, .states = {&state_least}},
 	{F_EVERY, .states = {&state_least}},
 	{F_BOOL_OR, .states = {&state_greatest}},
+	PERCENTILE(CONT_FLOAT8_FLOAT8, false),
+	PERCENTILE(CONT__FLOAT8_FLOAT8, false),
+	PERCENTILE(DISC_FLOAT8_ANYELEMENT, true),
+	PERCENTILE(DISC__FLOAT8_ANYELEMENT, true),
+	{F_MODE, {&state_commonest}, .flags = AGGREGATE_TALLIES, .accepts = ascends},
+	{F_ARRAY_AGG_ANYNONARRAY, {&state_records}, .finish = gathered_array},
+	{F_STRING_AGG_TEXT_TEXT, {&state_records}, gathered_text, .accepts = gathered_accepts_text},
+	{0},
 };
-
-/*
- * The function of a built-in aggregate that is nothing but that function, applied to the values in
- * any order: min and max of other types, the sum of money, the bit aggregates.
- */
-static Oid
-find_fold(const Aggref *call)
-{
-	ValueKind kind = value_type(call->aggtype, -1).kind;
-
-	if (call->aggfnoid >= FirstGenbkiObjectId || list_length(call->args) != 1 ||
-		(kind != VALUE_INTEGER && kind != VALUE_DATUM))
-		return InvalidOid;
-
-	HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(call->aggfnoid));
-
-	if (!HeapTupleIsValid(tuple))
-		elog(ERROR, "cache lookup failed for aggregate %u", call->aggfnoid);
-
-	Form_pg_aggregate form = (Form_pg_aggregate) GETSTRUCT(tuple);
-	Oid function = form->aggtransfn;
-	bool folds = function == form->aggcombinefn && !OidIsValid(form->aggfinalfn) &&
-				 heap_attisnull(tuple, Anum_pg_aggregate_agginitval, NULL) && func_strict(function);
-
-	/* These two refuse to be called by anything but PostgreSQL's own aggregate node. */
-	folds &=
-		function != F_RANGE_INTERSECT_AGG_TRANSFN && function != F_MULTIRANGE_INTERSECT_AGG_TRANSFN;
-	ReleaseSysCache(tuple);
-	return folds ? function : InvalidOid;
-}
-
-const AggregateFunction *
-aggregate_function(const Aggref *call, Oid *fold)
-{
-	static const AggregateFunction folding = {.states = {&state_fold}};
-
-	*fold = InvalidOid;
-	if (call->aggkind != AGGKIND_NORMAL || call->aggorder != NIL ||
-		(list_length(call->args) > 1 && (call->aggdistinct != NIL || call->aggfilter != NULL)))
-		return NULL;
-	for (size_t i = 0; i < lengthof(functions); i++)
-		if (functions[i].oid == call->aggfnoid)
-			return &functions[i];
-	*fold = find_fold(call);
-	return OidIsValid(*fold) ? &folding : NULL;
-}

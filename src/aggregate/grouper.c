@@ -17,6 +17,9 @@
 /* If not, this many times the rows that filled it pass it by; and twice as many the next time. */
 #define FIRST_PAUSE 32
 
+/* So many rows pass a front table by at first: their floats are then added as PostgreSQL adds them. */
+#define FIRST_ROWS_IN_SETS (4 * BATCH_ROWS)
+
 /* Keys whose hashes are all alike can't be divided; by this depth the table is left to grow. */
 #define MAX_DEPTH 6
 
@@ -40,6 +43,8 @@ struct Grouper
 	Layout layouts[PACKING_LAYOUTS];
 
 	Groups groups;
+	Arena values; /* in the table's memory */
+	Stash *stash; /* NULL unless a state grows */
 	char *pointers[BATCH_ROWS];
 	const Column **canonical;
 	Column **exported; /* in LAYOUT_GROUPS */
@@ -50,6 +55,15 @@ struct Grouper
 	int64 rows_in_table;
 	int64 rows_to_pass;
 	int64 pause;
+
+	/* For grouping sets.  All but the first are the front's. */
+	Grouper *front;
+	Grouper *back;
+	List *sets;
+	int set_key;
+	const Column **masked;
+	Column *nulls;
+	Column *set_numbers;
 
 	bool is_reading_out;
 	uint32 first_out; /* the batch of groups in hand */
@@ -63,7 +77,12 @@ set_up_states(Grouper *grouper, const GrouperSpec *spec)
 
 	grouper->states = palloc((list_length(spec->states) + spec->key_count) * sizeof(State));
 	foreach(cell, spec->states)
-		grouper->states[grouper->state_count++] = *(State *) lfirst(cell);
+	{
+		State *state = &grouper->states[grouper->state_count++];
+
+		*state = *(State *) lfirst(cell);
+		state->types = state->input == STATE_NO_INPUT ? NULL : spec->input.types + state->input;
+	}
 	for (int key = 0; key < spec->key_count; key++)
 	{
 		key_init(&grouper->keys[key], &spec->keys[key]);
@@ -79,7 +98,7 @@ set_up_table(Grouper *grouper)
 {
 	Value *initial = palloc(sizeof(Value) * STATE_MAX_WORDS * grouper->state_count);
 	MemoryContext scratch =
-		AllocSetContextCreate(CurrentMemoryContext, "hive_fdw scratch", ALLOCSET_SMALL_SIZES);
+		AllocSetContextCreate(CurrentMemoryContext, "hive_fdw scratch", ALLOCSET_START_SMALL_SIZES);
 	int words = 0;
 
 	for (State *state = grouper->states; state < grouper->states + grouper->state_count; state++)
@@ -89,9 +108,13 @@ set_up_table(Grouper *grouper)
 		words += state->kind->words;
 	}
 	groups_init(&grouper->groups, grouper->keys, grouper->key_count, (uint64 *) initial, words);
+	grouper->values.memory = grouper->groups.values;
 	for (State *state = grouper->states; state < grouper->states + grouper->state_count; state++)
 	{
 		state->memory = grouper->groups.values;
+		state->arena = &grouper->values;
+		state->memory_limit = grouper->memory_limit;
+		state->stash = grouper->stash;
 		state->scratch = scratch;
 		state->is_ungrouped = grouper->key_count == 0;
 		if (OidIsValid(state->function))
@@ -115,7 +138,9 @@ set_up_layouts(Grouper *grouper, const GrouperSpec *spec)
 
 		grouper->first_part[i] = count;
 		for (int part = 0; part < state->kind->part_count; part++)
-			types[count++] = OidIsValid(type) ? value_type(type, -1) : state->type;
+			types[count++] = OidIsValid(type) ? value_type(type, -1)
+							 : part == 0	  ? state->type
+											  : state->types[part];
 	}
 	grouper->layouts[LAYOUT_ROWS] = spec->input;
 	grouper->layouts[LAYOUT_GROUPS] = (Layout){count, types};
@@ -124,13 +149,14 @@ set_up_layouts(Grouper *grouper, const GrouperSpec *spec)
 		grouper->exported[i] = column_create();
 }
 
-Grouper *
-grouper_create(const GrouperSpec *spec, const ShuffleVenue *venue, GrouperCounters *counters)
+static Grouper *
+make_grouper(const GrouperSpec *spec, size_t memory_limit, Stash *stash, GrouperCounters *counters)
 {
 	Grouper *grouper = palloc0(sizeof(Grouper));
 
 	grouper->memory = CurrentMemoryContext;
-	grouper->memory_limit = Max(spec->memory_limit, LEAST_MEMORY);
+	grouper->memory_limit = Max(memory_limit, LEAST_MEMORY);
+	grouper->stash = stash;
 	grouper->counters = counters;
 	grouper->key_count = spec->key_count;
 	grouper->has_one_group = spec->has_one_group;
@@ -142,6 +168,40 @@ grouper_create(const GrouperSpec *spec, const ShuffleVenue *venue, GrouperCounte
 	set_up_states(grouper, spec);
 	set_up_table(grouper);
 	set_up_layouts(grouper, spec);
+	return grouper;
+}
+
+static Grouper *
+make_front(Grouper *back, const GrouperSpec *spec)
+{
+	Grouper *front = make_grouper(spec, back->memory_limit, back->stash, back->counters);
+	int widest = Max(spec->input.count, back->layouts[LAYOUT_GROUPS].count);
+
+	front->back = back;
+	front->sets = spec->sets;
+	front->set_key = spec->set_key;
+	front->masked = palloc(widest * sizeof(Column *));
+	front->set_numbers = column_create();
+	column_set_null(front->nulls = column_create());
+	front->rows_to_pass = FIRST_ROWS_IN_SETS;
+	return front;
+}
+
+Grouper *
+grouper_create(const GrouperSpec *spec, const ShuffleVenue *venue, GrouperCounters *counters)
+{
+	Stash *stash = NULL;
+	ListCell *cell;
+
+	foreach(cell, spec->states)
+		if (((State *) lfirst(cell))->kind->grows && stash == NULL)
+			stash = stash_create(venue ? venue->files : NULL, &counters->bytes_spilled);
+
+	Grouper *grouper =
+		make_grouper(spec, spec->memory_limit / (spec->sets ? 2 : 1), stash, counters);
+
+	if (spec->sets != NIL)
+		grouper->front = make_front(grouper, spec);
 	if (venue != NULL)
 		grouper->target = shuffle_create(grouper->keys, spec->key_count, grouper->layouts, venue);
 	return grouper;
@@ -156,6 +216,8 @@ grouper_close(Grouper *grouper)
 		shuffle_destroy(grouper->target);
 	foreach(cell, grouper->sources)
 		shuffle_destroy(lfirst(cell));
+	if (grouper->stash != NULL)
+		stash_close(grouper->stash);
 }
 
 /* Makes the next groups of the table the batch in hand. */
@@ -176,13 +238,43 @@ static void
 empty_table(Grouper *grouper)
 {
 	groups_reset(&grouper->groups);
+	grouper->values.room = 0;
 	grouper->rows_in_table = 0;
 	grouper->end_out = 0;
 }
 
-static void
-flush_table(Grouper *grouper)
+static void add_batch(Grouper *grouper, int layout, const Column *const *columns, Selection rows);
+
+/* The columns with the keys that a set leaves out made null, and what stands in for those too. */
+static const Column *const *
+mask_keys(Grouper *front, int set, int layout, const Column *const *columns, Selection rows)
 {
+	const Bitmapset *left_out = list_nth(front->sets, set);
+
+	memcpy(front->masked, columns, front->layouts[layout].count * sizeof(Column *));
+	for (int key = -1; (key = bms_next_member(left_out, key)) >= 0;)
+	{
+		front->masked[key] = front->nulls;
+		if (layout == LAYOUT_GROUPS && front->stand_in[key] >= 0)
+			front->masked[front->first_part[front->stand_in[key]]] = front->nulls;
+	}
+	foreach_row(row, rows)
+		front->set_numbers->values[row].integer = set;
+	front->masked[front->set_key] = front->set_numbers;
+	return front->masked;
+}
+
+/* For what the table won't keep. */
+static void
+pass_on(Grouper *grouper, int layout, const Column *const *columns, Selection rows)
+{
+	for (int set = 0; set < list_length(grouper->sets); set++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		add_batch(grouper->back, layout, mask_keys(grouper, set, layout, columns, rows), rows);
+	}
+	if (grouper->back != NULL)
+		return;
 	if (grouper->target == NULL)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(grouper->memory);
@@ -190,6 +282,12 @@ flush_table(Grouper *grouper)
 		grouper->target = shuffle_create(grouper->keys, grouper->key_count, grouper->layouts, NULL);
 		MemoryContextSwitchTo(caller);
 	}
+	shuffle_add(grouper->target, layout, columns, rows);
+}
+
+static void
+flush_table(Grouper *grouper)
+{
 	for (int count; (count = next_in_table(grouper)) > 0;)
 	{
 		Selection rows = selection_first(count);
@@ -198,8 +296,7 @@ flush_table(Grouper *grouper)
 			groups_key(&grouper->groups, key, grouper->first_out, rows, grouper->exported[key]);
 		for (int state = 0; state < grouper->state_count; state++)
 			grouper_parts(grouper, state, rows);
-		shuffle_add(grouper->target, LAYOUT_GROUPS, (const Column *const *) grouper->exported,
-					rows);
+		pass_on(grouper, LAYOUT_GROUPS, (const Column *const *) grouper->exported, rows);
 	}
 	empty_table(grouper);
 }
@@ -223,21 +320,27 @@ step_states(Grouper *grouper, int layout, const Column *const *columns, Selectio
 }
 
 static void
-add_batch(Grouper *grouper, int layout, const Column *const *columns, Selection rows)
+find_groups(Grouper *grouper, const Column *const *columns, Selection rows)
 {
-	if (grouper->rows_to_pass > 0)
-	{
-		shuffle_add(grouper->target, layout, columns, rows);
-		grouper->rows_to_pass -= rows.count;
-		grouper->counters->rows_passed += rows.count;
-		return;
-	}
-
 	arena_reset(&grouper->arena);
 	for (int key = 0; key < grouper->key_count; key++)
 		grouper->canonical[key] =
 			key_canonical(&grouper->keys[key], columns[key], rows, &grouper->arena);
 	groups_find(&grouper->groups, grouper->canonical, rows, grouper->pointers);
+}
+
+static void
+add_batch(Grouper *grouper, int layout, const Column *const *columns, Selection rows)
+{
+	if (grouper->rows_to_pass > 0)
+	{
+		pass_on(grouper, layout, columns, rows);
+		grouper->rows_to_pass -= rows.count;
+		grouper->counters->rows_passed += rows.count;
+		return;
+	}
+
+	find_groups(grouper, columns, rows);
 	step_states(grouper, layout, columns, rows);
 	grouper->rows_in_table += rows.count;
 
@@ -258,6 +361,12 @@ add_batch(Grouper *grouper, int layout, const Column *const *columns, Selection 
 
 void
 grouper_add(Grouper *grouper, const Column *const *columns, Selection rows)
+{
+	add_batch(grouper->front ? grouper->front : grouper, LAYOUT_ROWS, columns, rows);
+}
+
+void
+grouper_add_in_sets(Grouper *grouper, const Column *const *columns, Selection rows)
 {
 	add_batch(grouper, LAYOUT_ROWS, columns, rows);
 }
@@ -286,15 +395,40 @@ end_input(Grouper *grouper)
 	read_target_next(grouper);
 }
 
+/* A set of no keys has its group even if there were no rows. */
+static void
+finish_front(Grouper *front)
+{
+	Selection row = selection_first(1);
+
+	flush_table(front);
+	if (front->set_key < front->key_count - 1)
+		return;
+	for (int key = 0; key < front->set_key; key++)
+		front->masked[key] = front->nulls;
+	front->masked[front->set_key] = front->set_numbers;
+	for (int set = 0; set < list_length(front->sets); set++)
+	{
+		front->set_numbers->values[0].integer = set;
+		if (bms_num_members(list_nth(front->sets, set)) == front->set_key)
+			find_groups(front->back, front->masked, row);
+	}
+}
+
 void
 grouper_finish(Grouper *grouper)
 {
+	if (grouper->front != NULL)
+		finish_front(grouper->front);
 	if (grouper->has_one_group)
 		groups_find(&grouper->groups, NULL, selection_first(0), grouper->pointers);
 	end_input(grouper);
 }
 
-/* Groups partitions of the innermost shuffle; small ones are taken together, to fill a batch. */
+/*
+ * Groups partitions of the innermost shuffle.  Those with few groups are taken together, to fill a
+ * batch, unless a few groups may be all that memory holds.
+ */
 static void
 group_partitions(Grouper *grouper)
 {
@@ -302,7 +436,7 @@ group_partitions(Grouper *grouper)
 	const Column *const *columns;
 	int layout;
 
-	while (grouper->groups.count < BATCH_ROWS && grouper->target == NULL)
+	while (grouper->groups.count < (grouper->stash ? 1 : BATCH_ROWS) && grouper->target == NULL)
 	{
 		if (!shuffle_claim(source))
 		{
@@ -354,7 +488,13 @@ grouper_parts(Grouper *grouper, int state, Selection rows)
 }
 
 const ValueType *
-grouper_part_type(const Grouper *grouper, int state)
+grouper_part_types(const Grouper *grouper, int state)
 {
 	return &grouper->layouts[LAYOUT_GROUPS].types[grouper->first_part[state]];
+}
+
+const State *
+grouper_state(const Grouper *grouper, int state)
+{
+	return &grouper->states[state];
 }

@@ -4,13 +4,14 @@
  */
 #include "aggregate/paths.h"
 
-#include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/tlist.h"
 
-#include "aggregate/stage.h"
+#include "aggregate/calls.h"
+#include "aggregate/recipe.h"
+#include "aggregate/sets.h"
 #include "scan/plan.h"
 
 /*
@@ -20,34 +21,8 @@
 #define GROUP_COST 2.0
 
 /* After the plan's own private lists, a path has these. */
-#define PATH_CALLS (STAGE_OPTIONS + 1)
-#define PATH_HAVING (STAGE_OPTIONS + 2)
-
-/* FILTER makes the input null, which every aggregate of ours ignores. */
-static Expr *
-input_of(const Aggref *call)
-{
-	if (list_length(call->args) == 2)
-		return (Expr *) get_tlist_exprs(call->args, false);
-
-	Expr *input = call->aggstar ? (Expr *) makeBoolConst(true, false)
-								: linitial_node(TargetEntry, call->args)->expr;
-
-	if (call->aggfilter == NULL)
-		return input;
-
-	CaseExpr *choice = makeNode(CaseExpr);
-	CaseWhen *when = makeNode(CaseWhen);
-
-	when->expr = call->aggfilter;
-	when->result = input;
-	choice->casetype = exprType((Node *) input);
-	choice->casecollid = exprCollation((Node *) input);
-	choice->args = list_make1(when);
-	choice->defresult =
-		&makeNullConst(choice->casetype, exprTypmod((Node *) input), choice->casecollid)->xpr;
-	return &choice->xpr;
-}
+#define PATH_CALLS (AGGREGATE_SETS + 1)
+#define PATH_HAVING (AGGREGATE_SETS + 2)
 
 static const CustomPathMethods aggregate_path_methods;
 
@@ -66,13 +41,15 @@ make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_lis
 			plan->custom_scan_tlist,
 			makeTargetEntry(copyObject(lfirst(cell)),
 							(AttrNumber) (list_length(plan->custom_scan_tlist) + 1), NULL, false));
-		plan->custom_exprs = lappend(plan->custom_exprs, input_of(lfirst(cell)));
+		plan->custom_exprs = lappend(plan->custom_exprs, aggregate_inputs(lfirst(cell)));
 	}
 	plan->scan.plan.targetlist = target_list;
 	plan->scan.plan.qual = list_nth(path->custom_private, PATH_HAVING);
 	outerPlan(plan) = child;
 	plan->flags = path->flags;
-	plan->custom_private = list_truncate(list_copy(path->custom_private), STAGE_OPTIONS + 1);
+	plan->custom_private = list_truncate(list_copy(path->custom_private), PATH_CALLS);
+	if (list_nth(plan->custom_private, AGGREGATE_SETS) != NIL)
+		sets_respell_keys(root, list_nth(plan->custom_private, STAGE_KEY_COLUMNS), plan);
 	plan->methods = path->methods == &aggregate_path_methods ? &stage_aggregate_methods
 															 : &stage_exchange_methods;
 	return &plan->scan.plan;
@@ -116,7 +93,8 @@ make_path(const Grouping *grouping, Path *input, List *calls, List *having)
 	compat_inherit_disabled(path, input);
 	custom->flags = CUSTOMPATH_SUPPORT_PROJECTION;
 	custom->custom_paths = list_make1(input);
-	custom->custom_private = list_make5(columns, equalities, grouping->options, calls, having);
+	custom->custom_private =
+		lappend(list_make5(columns, equalities, grouping->options, grouping->sets, calls), having);
 	return custom;
 }
 

@@ -13,9 +13,10 @@ typedef struct Grouping
 	PlannerInfo *root;
 	RelOptInfo *rel;
 	List *clauses; /* of SortGroupClause */
+	List *sets;	   /* as sets_describe gives them */
 	PathTarget *target;
 	List *having;
-	List *calls;   /* the Aggrefs of those two */
+	List *calls;   /* the Aggrefs and GroupingFuncs of those two */
 	List *options; /* by AggregateOption */
 	double groups;
 	bool reads_batches; /* the input is expected to come without being made into rows */

@@ -15,8 +15,9 @@
 #include "utils/selfuncs.h"
 #include "utils/typcache.h"
 
-#include "aggregate/functions.h"
+#include "aggregate/calls.h"
 #include "aggregate/plan.h"
+#include "aggregate/sets.h"
 #include "aggregate/top.h"
 #include "aggregate/union.h"
 #include "scan/plan.h"
@@ -63,19 +64,6 @@ find_calls(const Grouping *grouping)
 		if (!IsA(lfirst(cell), Var) && !IsA(lfirst(cell), PlaceHolderVar))
 			calls = list_append_unique(calls, lfirst(cell));
 	return calls;
-}
-
-static bool
-runs_on_batches(List *calls)
-{
-	ListCell *cell;
-	Oid fold;
-
-	foreach(cell, calls)
-		if (!IsA(lfirst(cell), Aggref) || aggregate_function(lfirst(cell), &fold) == NULL ||
-			!grouping_is_hashable(((Aggref *) lfirst(cell))->aggdistinct))
-			return false;
-	return true;
 }
 
 /*
@@ -249,9 +237,9 @@ consider_grouping(Grouping *grouping, RelOptInfo *input, const GroupPathExtraDat
 	grouping->calls = extra ? find_calls(grouping) : NIL;
 	if (keys == NIL && grouping->calls == NIL)
 		return;
-	if (extra == NULL || runs_on_batches(grouping->calls))
+	if (extra == NULL || aggregate_calls_run(root, grouping->calls))
 		add_own_paths(grouping, input, extra == NULL);
-	else
+	else if (grouping->sets == NIL)
 		add_exchange_path(grouping, input, extra->flags);
 }
 
@@ -274,7 +262,7 @@ consider_partition(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output,
 
 	grouping.calls = find_calls(&grouping);
 	if (keys == NIL || !enable_hashagg || !grouping_is_hashable(grouping.clauses) ||
-		contain_volatile_functions((Node *) keys) || !runs_on_batches(grouping.calls))
+		contain_volatile_functions((Node *) keys) || !aggregate_calls_run(root, grouping.calls))
 		return;
 	grouping.groups = estimate_num_groups(root, keys, input->cheapest_total_path->rows, NULL, NULL);
 	output->pathlist = NIL;
@@ -296,14 +284,16 @@ add_upper_paths(PlannerInfo *root, UpperRelationKind step, RelOptInfo *input, Re
 
 	if (IS_OTHER_REL(input))
 	{
-		if (step == UPPERREL_GROUP_AGG && IS_SIMPLE_REL(input) && scan_is_ours(input))
+		if (step == UPPERREL_GROUP_AGG && query->groupingSets == NIL && IS_SIMPLE_REL(input) &&
+			scan_is_ours(input))
 			consider_partition(root, input, output, extra);
 	}
-	else if (step == UPPERREL_GROUP_AGG && query->groupingSets == NIL)
+	else if (step == UPPERREL_GROUP_AGG && sets_are_plannable(root))
 		consider_grouping(
 			&(Grouping){.root = root,
 						.rel = output,
 						.clauses = compat_group_clause(root),
+						.sets = sets_describe(root),
 						.target = output->reltarget,
 						.having = (List *) ((GroupPathExtraData *) extra)->havingQual},
 			input, extra);

@@ -6,50 +6,70 @@
 #include "aggregate/recipe.h"
 
 #include "catalog/objectaccess.h"
+#include "catalog/pg_type.h"
 #include "executor/nodeHash.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
+#include "utils/typcache.h"
 
-/* The values of one argument, each once for each group. */
-static GrouperSpec *
-distinct_spec(const Stage *stage, ValueType type, const Aggref *call)
+#include "aggregate/calls.h"
+#include "aggregate/sets.h"
+
+static KeySpec
+key_spec(ValueType type, Oid collation)
 {
-	GrouperSpec *spec = palloc(sizeof(GrouperSpec));
-	int count = stage->key_count + 1;
-	KeySpec *keys = palloc(count * sizeof(KeySpec));
-	ValueType *types = palloc(count * sizeof(ValueType));
+	return (KeySpec){type, lookup_type_cache(type.oid, TYPECACHE_EQ_OPR)->eq_opr, collation};
+}
 
-	memcpy(keys, stage->keys, stage->key_count * sizeof(KeySpec));
-	keys[count - 1] =
-		(KeySpec){type, linitial_node(SortGroupClause, call->aggdistinct)->eqop,
-				  exprCollation((Node *) linitial_node(TargetEntry, call->args)->expr)};
-	for (int i = 0; i < count; i++)
-		types[i] = keys[i].type;
-	*spec = (GrouperSpec){.input = {count, types}, .keys = keys, .key_count = count};
+/* The keys of a grouper, with room for more. */
+static KeySpec *
+copy_keys(const KeySpec *keys, int count, int more)
+{
+	return memcpy(palloc((count + more) * sizeof(KeySpec)), keys, count * sizeof(KeySpec));
+}
+
+static void
+add_type(Layout *layout, ValueType type)
+{
+	ValueType *types = repalloc((void *) layout->types, (layout->count + 1) * sizeof(ValueType));
+
+	types[layout->count++] = type;
+	layout->types = types;
+}
+
+static GrouperSpec
+grouper_spec(const KeySpec *keys, int count, List *sets)
+{
+	GrouperSpec spec = {.input.types = palloc(0), .keys = keys, .key_count = count, .sets = sets};
+
+	for (int key = 0; key < count; key++)
+		add_type(&spec.input, keys[key].type);
 	return spec;
 }
 
-/* Returns its column in the grouper's input.  "distinct" is the call, if it has DISTINCT. */
-static int
-append_ingredient(Stage *stage, Recipe *recipe, Expr *name, Expr *expr, const Aggref *distinct)
+/* The values of an ingredient, each once for each group. */
+static GrouperSpec *
+distinct_spec(const GrouperSpec *groups, const Ingredient *ingredient, bool tallies)
 {
-	Ingredient *ingredient = palloc(sizeof(Ingredient));
+	static State tally = {.kind = &state_count, .input = STATE_NO_INPUT};
+	GrouperSpec *spec = palloc(sizeof(GrouperSpec));
+	int count = list_length(ingredient->exprs);
+	KeySpec *keys = copy_keys(groups->keys, groups->key_count, count);
 
-	*ingredient = (Ingredient){name, vector_compile(stage->vectors, expr), NULL};
-	if (distinct != NULL)
-	{
-		ingredient->distinct = distinct_spec(stage, ingredient->compiled->type, distinct);
-		recipe->distinct_count++;
-	}
-	recipe->ingredients = lappend(recipe->ingredients, ingredient);
-	return stage->key_count + list_length(recipe->ingredients) - 1;
+	for (int i = 0; i < count; i++)
+		keys[groups->key_count + i] =
+			key_spec(ingredient->compiled[i]->type, exprCollation(list_nth(ingredient->exprs, i)));
+	*spec = grouper_spec(keys, groups->key_count + count, groups->sets);
+	spec->set_key = groups->set_key;
+	spec->states = tallies ? list_make1(&tally) : NIL;
+	return spec;
 }
 
-/* The same, unless it is there already.  The two of a List go side by side, both under its name. */
+/* Returns its first column in the grouper's input.  It may be there already. */
 static int
-add_ingredient(Stage *stage, Recipe *recipe, Expr *expr, const Aggref *distinct)
+add_ingredient(Stage *stage, Recipe *recipe, List *exprs, bool is_distinct, bool tallies)
 {
 	ListCell *cell;
 
@@ -57,14 +77,28 @@ add_ingredient(Stage *stage, Recipe *recipe, Expr *expr, const Aggref *distinct)
 	{
 		const Ingredient *known = lfirst(cell);
 
-		if (equal(known->expr, expr) && (known->distinct != NULL) == (distinct != NULL) &&
-			!contain_volatile_functions((Node *) expr))
-			return stage->key_count + foreach_current_index(cell);
+		if (equal(known->exprs, exprs) && (known->distinct != NULL) == is_distinct &&
+			(!tallies || known->distinct->states != NIL) &&
+			!contain_volatile_functions((Node *) exprs))
+			return known->column;
 	}
-	if (!IsA(expr, List))
-		return append_ingredient(stage, recipe, expr, expr, distinct);
-	append_ingredient(stage, recipe, expr, linitial((List *) expr), NULL);
-	return append_ingredient(stage, recipe, expr, lsecond((List *) expr), NULL) - 1;
+
+	Ingredient *ingredient = palloc(sizeof(Ingredient));
+
+	*ingredient = (Ingredient){exprs, palloc(list_length(exprs) * sizeof(VectorExpr *)),
+							   recipe->grouper.input.count, NULL};
+	for (int i = 0; i < list_length(exprs); i++)
+	{
+		ingredient->compiled[i] = vector_compile(stage->vectors, list_nth(exprs, i));
+		add_type(&recipe->grouper.input, ingredient->compiled[i]->type);
+	}
+	if (tallies)
+		add_type(&recipe->grouper.input, value_type(INT8OID, -1));
+	if (is_distinct)
+		ingredient->distinct = distinct_spec(&recipe->grouper, ingredient, tallies);
+	recipe->distinct_count += is_distinct;
+	recipe->ingredients = lappend(recipe->ingredients, ingredient);
+	return ingredient->column;
 }
 
 static int
@@ -96,20 +130,26 @@ check_aggregate(Oid aggregate)
 }
 
 static void
-add_call(Stage *stage, Recipe *recipe, Output *output, const Aggref *call, Expr *input,
+add_call(Stage *stage, Recipe *recipe, Output *output, const Aggref *call, List *inputs,
 		 bool any_distinct)
 {
-	State state = {
-		.input = STATE_NO_INPUT,
-		.type = value_type(exprType(IsA(input, List) ? linitial((List *) input) : input), -1),
-		.collation = call->inputcollid};
+	const Node *first =
+		call->aggstar ? linitial(inputs) : (Node *) linitial_node(TargetEntry, call->args)->expr;
+	State state = {.input = STATE_NO_INPUT,
+				   .input_count = list_length(inputs),
+				   .type = value_type(exprType(first), exprTypmod(first)),
+				   .collation = call->inputcollid};
 
 	check_aggregate(call->aggfnoid);
 	output->function = aggregate_function(call, &state.function);
+	output->parts = palloc(sizeof(Parts));
+	aggregate_prepare_parts(output->parts, call, output->function);
 
 	/* Distinct values come to the grouper as rows of their own, which count(*) must not see. */
 	if (!call->aggstar || call->aggfilter != NULL || any_distinct)
-		state.input = add_ingredient(stage, recipe, input, call->aggdistinct ? call : NULL);
+		state.input =
+			add_ingredient(stage, recipe, inputs, aggregate_is_distinct(call, output->function),
+						   output->function->flags & AGGREGATE_TALLIES);
 	for (int i = 0; i < FUNCTION_MAX_STATES && output->function->states[i] != NULL; i++)
 	{
 		state.kind = output->function->states[i];
@@ -133,36 +173,46 @@ add_column(Stage *stage, Recipe *recipe, Output *output, AttrNumber number)
 	Var *var = makeVar(INDEX_VAR, number, attribute->atttypid, -1, attribute->attcollation, 0);
 
 	output->function = &any_value;
-	output->states[0] =
-		add_state(recipe, (State){.kind = &state_first,
-								  .input = add_ingredient(stage, recipe, &var->xpr, NULL),
-								  .type = output->type});
+	output->parts = palloc0(sizeof(Parts));
+	output->states[0] = add_state(
+		recipe, (State){.kind = &state_first,
+						.input = add_ingredient(stage, recipe, list_make1(var), false, false),
+						.type = output->type});
+}
+
+static GrouperSpec
+main_spec(const Stage *stage)
+{
+	List *sets = sets_left_out(stage_private(stage, AGGREGATE_SETS));
+	KeySpec *keys = copy_keys(stage->keys, stage->key_count, 1);
+
+	if (sets != NIL)
+		keys[stage->key_count] = key_spec(value_type(INT4OID, -1), InvalidOid);
+
+	GrouperSpec spec = grouper_spec(keys, stage->key_count + (sets != NIL), sets);
+
+	spec.set_key = stage->key_count;
+	spec.has_one_group = !list_nth_int(stage_private(stage, STAGE_OPTIONS), AGGREGATE_HAS_GROUP_BY);
+	return spec;
 }
 
 static void
-finish_specs(const Stage *stage, Recipe *recipe)
+share_memory(Recipe *recipe)
 {
-	int count = stage->key_count + list_length(recipe->ingredients);
-	ValueType *types = palloc(count * sizeof(ValueType));
-	size_t memory = get_hash_memory_limit() / (recipe->distinct_count + 1);
 	ListCell *cell;
 
-	for (int key = 0; key < stage->key_count; key++)
-		types[key] = stage->keys[key].type;
+	recipe->grouper.memory_limit = get_hash_memory_limit() / (recipe->distinct_count + 1);
 	foreach(cell, recipe->ingredients)
-	{
-		Ingredient *ingredient = lfirst(cell);
+		if (((Ingredient *) lfirst(cell))->distinct != NULL)
+			((Ingredient *) lfirst(cell))->distinct->memory_limit = recipe->grouper.memory_limit;
+}
 
-		types[stage->key_count + foreach_current_index(cell)] = ingredient->compiled->type;
-		if (ingredient->distinct != NULL)
-			ingredient->distinct->memory_limit = memory;
-	}
-	recipe->grouper.input = (Layout){count, types};
-	recipe->grouper.keys = stage->keys;
-	recipe->grouper.key_count = stage->key_count;
-	recipe->grouper.memory_limit = memory;
-	recipe->grouper.has_one_group =
-		!list_nth_int(stage_private(stage, STAGE_OPTIONS), AGGREGATE_HAS_GROUP_BY);
+static bool
+is_distinct_call(const Aggref *call)
+{
+	Oid fold;
+
+	return IsA(call, Aggref) && aggregate_is_distinct(call, aggregate_function(call, &fold));
 }
 
 Recipe
@@ -173,7 +223,8 @@ recipe_make(Stage *stage)
 	RowBuilder read = row_builder(
 		descriptor, (Node *) list_make2(plan->scan.plan.targetlist, plan->scan.plan.qual));
 	List *calls = list_copy_tail(plan->custom_scan_tlist, stage->input_count);
-	Recipe recipe = {.outputs = palloc(descriptor->natts * sizeof(Output))};
+	Recipe recipe = {.grouper = main_spec(stage),
+					 .outputs = palloc(descriptor->natts * sizeof(Output))};
 	bool any_distinct = false;
 	ListCell *call;
 	ListCell *input;
@@ -182,16 +233,20 @@ recipe_make(Stage *stage)
 		recipe.outputs[i] =
 			(Output){.key = -1, .type = value_type(TupleDescAttr(descriptor, i)->atttypid, -1)};
 	foreach(call, calls)
-		any_distinct |= castNode(Aggref, lfirst_node(TargetEntry, call)->expr)->aggdistinct != NIL;
+		any_distinct |= is_distinct_call((Aggref *) lfirst_node(TargetEntry, call)->expr);
 	forboth(call, calls, input, plan->custom_exprs)
 	{
 		const TargetEntry *entry = lfirst_node(TargetEntry, call);
+		Output *output = &recipe.outputs[entry->resno - 1];
 
-		add_call(stage, &recipe, &recipe.outputs[entry->resno - 1], (Aggref *) entry->expr,
-				 lfirst(input), any_distinct);
+		if (IsA(entry->expr, GroupingFunc))
+			output->by_set = sets_grouping_values(stage_private(stage, AGGREGATE_SETS),
+												  (GroupingFunc *) entry->expr);
+		else
+			add_call(stage, &recipe, output, (Aggref *) entry->expr, lfirst(input), any_distinct);
 	}
 	for (int i = 0; i < read.count && read.attributes[i] <= stage->input_count; i++)
 		add_column(stage, &recipe, &recipe.outputs[read.attributes[i] - 1], read.attributes[i]);
-	finish_specs(stage, &recipe);
+	share_memory(&recipe);
 	return recipe;
 }

@@ -2,14 +2,17 @@
  * recipe.h
  *		Works out, from the plan of an aggregate node, the columns and states that it needs.
  *
- * The scan tuple of the plan is the outer plan's columns and then the aggregate calls. custom_exprs
- * has the input of each call, made null where its FILTER is not true; or a List of its two inputs.
+ * The scan tuple of the plan is the outer plan's columns and then the calls of aggregates and of
+ * GROUPING().  custom_exprs has a List for each call: its aggregate_inputs.
  */
 #ifndef HIVE_AGGREGATE_RECIPE_H
 #define HIVE_AGGREGATE_RECIPE_H
 
 #include "aggregate/functions.h"
 #include "aggregate/stage.h"
+
+/* The plan's private list after the stage's: what sets_describe gave. */
+#define AGGREGATE_SETS (STAGE_OPTIONS + 1)
 
 typedef enum AggregateOption
 {
@@ -20,22 +23,28 @@ typedef enum AggregateOption
 	AGGREGATE_TOP_NULLS_FIRST,
 } AggregateOption;
 
-/* A column of the grouper's input, after the keys. */
+/* Some columns of the grouper's input that lie side by side, after the keys. */
 typedef struct Ingredient
 {
-	Expr *expr;
-	VectorExpr *compiled;
+	List *exprs;
+	VectorExpr **compiled;
+	int column; /* the first */
 
-	/* For the argument of DISTINCT aggregates: what its values go through first.  Else NULL. */
+	/*
+	 * For the inputs of DISTINCT aggregates: what they go through first.  Else NULL.  If that has a
+	 * state, it is a count, which has the column after theirs.
+	 */
 	GrouperSpec *distinct;
 } Ingredient;
 
-/* Where a column of the scan tuple comes from: a key, or else states. */
+/* Where a column of the scan tuple comes from: a key, states, or else it is a GROUPING(). */
 typedef struct Output
 {
 	int key; /* or -1 */
 	const AggregateFunction *function;
 	int states[FUNCTION_MAX_STATES];
+	Parts *parts;
+	const int32 *by_set; /* as sets_grouping_values gives */
 	ValueType type;
 } Output;
 

@@ -54,9 +54,8 @@ add_counts(State *state, char *const *groups, const Column *const *columns, Sele
 		*state_of(int64, state->offset, groups, row) += columns[0]->values[row].integer;
 }
 
-/* For states that are nothing but their parts, a word each. */
-static void
-export_words(State *state, char *const *groups, Selection rows, Column **parts, Arena *arena)
+void
+state_export_words(State *state, char *const *groups, Selection rows, Column **parts, Arena *arena)
 {
 	for (int part = 0; part < state->kind->part_count; part++)
 		foreach_row(row, rows)
@@ -66,7 +65,7 @@ export_words(State *state, char *const *groups, Selection rows, Column **parts, 
 const StateKind state_count = {.words = 1,
 							   .update = count_rows,
 							   .merge = add_counts,
-							   .export = export_words,
+							   .export = state_export_words,
 							   .part_count = 1,
 							   .part_type = INT8OID};
 
@@ -362,7 +361,7 @@ merge_moments(State *state, char *const *groups, const Column *const *columns, S
 const StateKind state_moments = {.words = 3,
 								 .update = add_to_moments,
 								 .merge = merge_moments,
-								 .export = export_words,
+								 .export = state_export_words,
 								 .part_count = 3,
 								 .part_type = FLOAT8OID};
 
@@ -434,6 +433,6 @@ merge_pairs(State *state, char *const *groups, const Column *const *columns, Sel
 const StateKind state_pairs = {.words = 6,
 							   .update = add_to_pairs,
 							   .merge = merge_pairs,
-							   .export = export_words,
+							   .export = state_export_words,
 							   .part_count = 6,
 							   .part_type = FLOAT8OID};

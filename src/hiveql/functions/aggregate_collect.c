@@ -10,6 +10,8 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
+#include "aggregate/gathered.h"
+
 /* A set of up to this many values is searched from end to end. */
 #define SMALL_SET 8
 
@@ -235,3 +237,9 @@ hiveql_collect_receive(PG_FUNCTION_ARGS)
 					  &collection->values, NULL, &collection->count);
 	PG_RETURN_POINTER(collection);
 }
+
+OWN_AGGREGATE(hiveql_collect_list_step, hiveql_collect_final, .states = {&state_records},
+			  .finish = gathered_array, .variant = true, .flags = AGGREGATE_FINISHES_ALL)
+OWN_AGGREGATE(hiveql_collect_set_step, hiveql_collect_final, .states = {&state_records},
+			  .finish = gathered_array, .variant = true,
+			  .flags = AGGREGATE_FINISHES_ALL | AGGREGATE_DISTINCT)

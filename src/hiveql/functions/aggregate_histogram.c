@@ -5,6 +5,9 @@
  * Each value makes a bin, and with one bin too many the two closest are joined.  That costs a pass
  * over the bins for each value.  It gives Hive's very numbers, so it is done up to a budget of steps.
  * After that, values are gathered and their bins joined in bulk.
+ *
+ * On batches percentile_approx keeps its values in a bag.  Past the budget it joins no bins at all,
+ * and finds among the values the two that the answer lies between.
  */
 #include "hiveql/functions/aggregate.h"
 
@@ -13,6 +16,8 @@
 #include "libpq/pqformat.h"
 #include "utils/builtins.h"
 #include "utils/float.h"
+
+#include "aggregate/percentiles.h"
 
 #define DEFAULT_BINS 10000
 #define MAX_BINS 10000000
@@ -252,6 +257,13 @@ step(FunctionCallInfo fcinfo, bool has_fractions)
 	PG_RETURN_POINTER(histogram);
 }
 
+/* Within a bin that is not the first, above "passed" of all the values. */
+static double
+within(Bin bin, double center_before, double passed, double wanted)
+{
+	return center_before + (wanted - passed) * (bin.center - center_before) / bin.height;
+}
+
 static double
 quantile(const void *state, double fraction)
 {
@@ -266,8 +278,7 @@ quantile(const void *state, double fraction)
 		passed += bin++->height;
 	if (bin == histogram->bins)
 		return bin->center;
-	return bin[-1].center +
-		   (fraction * total - passed) * (bin->center - bin[-1].center) / bin->height;
+	return within(*bin, bin[-1].center, passed, fraction * total);
 }
 
 SQL_FUNCTION(hiveql_histogram_step);
@@ -360,3 +371,76 @@ hiveql_percentile_approx_final(PG_FUNCTION_ARGS)
 	settle(histogram);
 	return aggregate_quantiles(fcinfo, histogram->fractions, quantile, histogram);
 }
+
+static double
+value_of(const Parts *parts, uint64 word)
+{
+	return DatumGetFloat8(ranks_datum(&parts->state->type, word));
+}
+
+static Datum
+quantile_of_ranks(void *values, const Parts *parts, double fraction)
+{
+	Ranks *ranks = values;
+	double total = (double) ranks->count;
+	int64 place = Max((int64) (fraction * total) - 2, 0);
+	int64 below;
+	int64 equal;
+
+	while ((double) (place + 1) / total < fraction)
+		place++;
+	ranks_count(ranks, place, &below, &equal);
+
+	Bin bin = {value_of(parts, ranks_at(ranks, place)), (double) equal};
+
+	return Float8GetDatum(below == 0 ? bin.center
+									 : within(bin, value_of(parts, ranks_at(ranks, below - 1)),
+											  (double) below, fraction * total));
+}
+
+static Datum
+quantile_of_bins(void *histogram, const Parts *parts, double fraction)
+{
+	return Float8GetDatum(quantile(histogram, fraction));
+}
+
+/* 0 unless it is a constant. */
+static int
+bins_of(const Aggref *call)
+{
+	const Const *bins = (Const *) llast_node(TargetEntry, call->args)->expr;
+
+	if (list_length(call->args) == 2)
+		return DEFAULT_BINS;
+	return IsA(bins, Const) && !bins->constisnull ? DatumGetInt32(bins->constvalue) : 0;
+}
+
+static bool
+accepts(const Aggref *call)
+{
+	return bins_of(call) >= 2 && bins_of(call) <= MAX_BINS && percentiles_are_plain(call, false);
+}
+
+static Datum
+finish(const Parts *parts, int row, int variant, bool *is_null)
+{
+	Ranks ranks = ranks_open(parts, row);
+	int bins = bins_of(parts->call);
+	int64 steps = ranks.count * bins / 4 + (ranks.count - bins) * bins;
+
+	if (ranks.count <= bins || ranks.arrivals == NULL || *parts->work + steps > EXACT_STEPS)
+		return percentiles_of(&ranks, parts, quantile_of_ranks);
+
+	Histogram *histogram = create_histogram(bins, (Fractions){0});
+
+	*parts->work += steps;
+	for (int64 i = 0; i < ranks.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		add_exactly(histogram, (Bin){value_of(parts, ranks.arrivals[i]), 1});
+	}
+	return percentiles_of(histogram, parts, quantile_of_bins);
+}
+
+OWN_AGGREGATE(hiveql_percentile_approx_step, hiveql_percentile_approx_final, .states = {&state_bag},
+			  .finish = finish, .accepts = accepts)

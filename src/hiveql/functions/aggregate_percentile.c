@@ -3,13 +3,15 @@
  *		percentile: exact, of integers.
  *
  * Values are appended, and when there is no room they are sorted and the equal ones joined.  So
- * memory goes by the number of different values.
+ * memory goes by the number of different values.  On batches they are kept in a bag instead.
  */
 #include "hiveql/functions/aggregate.h"
 
 #include <math.h>
 
 #include "libpq/pqformat.h"
+
+#include "aggregate/percentiles.h"
 
 typedef struct Run
 {
@@ -99,21 +101,26 @@ add_run(Counts *counts, Run run)
 	counts->runs[counts->used++] = run;
 }
 
+/* At a place that is not whole, from the values before and after it. */
+static double
+between(double place, int64 before, int64 after)
+{
+	return before == after
+			   ? (double) before
+			   : (ceil(place) - place) * (double) before + (place - floor(place)) * (double) after;
+}
+
 static double
 quantile(const void *state, double fraction)
 {
 	const Counts *counts = state;
 	double place = (double) (counts->total - 1) * fraction;
-	double below = floor(place);
-	double above = ceil(place);
 	const Run *run = counts->runs;
 	int64 passed = run->count;
 
-	while (passed <= (int64) below)
+	while (passed <= (int64) place)
 		passed += (++run)->count;
-	if (passed > (int64) above)
-		return (double) run->value;
-	return (above - place) * (double) run->value + (place - below) * (double) run[1].value;
+	return between(place, run->value, run[passed <= (int64) ceil(place)].value);
 }
 
 SQL_FUNCTION(hiveql_percentile_step);
@@ -189,3 +196,26 @@ hiveql_percentile_final(PG_FUNCTION_ARGS)
 	settle(counts);
 	return aggregate_quantiles(fcinfo, counts->fractions, quantile, counts);
 }
+
+static Datum
+quantile_of_ranks(void *values, const Parts *parts, double fraction)
+{
+	Ranks *ranks = values;
+	const ValueType *type = &parts->state->type;
+	double place = (double) (ranks->count - 1) * fraction;
+	int64 before = DatumGetInt64(ranks_datum(type, ranks_at(ranks, (int64) place)));
+	int64 after = DatumGetInt64(ranks_datum(type, ranks_at(ranks, (int64) ceil(place))));
+
+	return Float8GetDatum(between(place, before, after));
+}
+
+static Datum
+finish(const Parts *parts, int row, int variant, bool *is_null)
+{
+	Ranks ranks = ranks_open(parts, row);
+
+	return percentiles_of(&ranks, parts, quantile_of_ranks);
+}
+
+OWN_AGGREGATE(hiveql_percentile_step, hiveql_percentile_final, .states = {&state_bag},
+			  .finish = finish, .accepts = percentiles_accept)
