@@ -79,7 +79,7 @@ check_short(const Field *fields, int count, ShortGoal goal, int scale)
 	for (int i = 0; i < count; i++)
 		short_set(&parsed, i, fields[i].padded, (int) fields[i].length);
 
-	bool says_rejected = short_parse(&parsed, goal, unit, 1e15 - 1);
+	bool says_rejected = short_parse(&parsed, goal, unit, 1e15 - 1, '.');
 
 	for (int i = 0; i < count; i++)
 	{
@@ -91,11 +91,15 @@ check_short(const Field *fields, int count, ShortGoal goal, int scale)
 			any_rejected = true;
 		else if (goal == SHORT_INTEGER)
 			require_integer(&fields[i], integer);
-		else if (goal == SHORT_DOUBLE)
-			require_real(&fields[i], real, false);
+		else if (goal == SHORT_DOUBLE || goal == SHORT_FLOAT)
+			require_real(&fields[i], real, goal == SHORT_FLOAT);
 		else /* Fifteen digits survive a double, but a scaled integer has no minus zero. */
 			require_real(&fields[i],
-						 integer == 0 && *fields[i].string == '-' ? -0.0 : (double) integer / unit,
+						 integer == 0 && *fields[i].string == '-'
+							 ? -0.0
+							 : (double) integer / (goal == SHORT_SCALED
+													   ? unit
+													   : number_double_powers[parsed.tails[i]]),
 						 false);
 	}
 	REQUIRE(any_rejected == says_rejected);
@@ -164,7 +168,7 @@ FUZZ_TARGET(input)
 		check_numbers(&fields[count]);
 		check_calendar(&fields[count]);
 	}
-	for (ShortGoal goal = SHORT_DOUBLE; goal <= SHORT_SCALED && short_available(); goal++)
+	for (ShortGoal goal = SHORT_DOUBLE; goal <= SHORT_DECIMAL && short_available(); goal++)
 		check_short(fields, count, goal, scale);
 	while (count-- > 0)
 	{

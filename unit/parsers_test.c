@@ -1,12 +1,14 @@
 /*
  * parsers_test.c
- *		The fast parsers against the C library: right when they answer, and answering the common
+ *		The fast parsers and printers against the C library: right when they answer, and answering the common
  *		spellings.
  */
 #define _GNU_SOURCE
-#include "value/calendar.h"
+#include "value/print_digits.h"
 #include "value/short.h"
+#include "value/uuid_digits.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <time.h>
@@ -36,14 +38,14 @@ check_short(const char *text)
 	char *end;
 	double expected = strtod(text, &end);
 
-	for (ShortGoal goal = SHORT_DOUBLE; goal <= SHORT_SCALED && short_available(); goal++)
+	for (ShortGoal goal = SHORT_DOUBLE; goal <= SHORT_DECIMAL && short_available(); goal++)
 	{
 		double value;
 		int lane = (int) random_below(SHORT_LANES);
 
 		fields.count = lane + 1;
 		short_set(&fields, lane, padded(text), (int) strlen(text));
-		short_parse(&fields, goal, 1000, goal == SHORT_SCALED ? 999999999 : 1e15 - 1);
+		short_parse(&fields, goal, 1000, goal == SHORT_SCALED ? 999999999 : 1e15 - 1, '.');
 		if (fields.sizes[lane] != 0)
 			continue;
 		memcpy(&value, &fields.words[lane], sizeof(value));
@@ -51,6 +53,13 @@ check_short(const char *text)
 		CHECK(*end == '\0' && end > text, "%s", text);
 		CHECK(goal != SHORT_DOUBLE || (value == expected && !signbit(value) == !signbit(expected)),
 			  "%s", text);
+		CHECK(goal != SHORT_FLOAT || value == strtof(text, NULL), "%s", text);
+		CHECK(
+			goal != SHORT_DECIMAL ||
+				(fields.tails[lane] == (strchr(text, '.') ? strlen(strchr(text, '.') + 1) : 0) &&
+				 (double) (int64_t) fields.words[lane] / number_double_powers[fields.tails[lane]] ==
+					 expected),
+			"%s", text);
 		CHECK(goal != SHORT_INTEGER ||
 				  ((int64_t) fields.words[lane] == strtoll(text, &end, 10) && *end == '\0'),
 			  "%s", text);
@@ -120,6 +129,106 @@ check_numbers(void)
 	}
 }
 
+static uint64_t
+random_word(void)
+{
+	return (uint64_t) random_below(UINT32_MAX) << 32 | random_below(UINT32_MAX);
+}
+
+/* Doubles of any size and any number of digits.  Nearly all are answered. */
+static void
+check_far_numbers(void)
+{
+	const int rounds = 200000;
+	int answered = 0;
+	char text[64];
+
+	for (int round = 0; round < rounds; round++)
+	{
+		uint64_t bits = random_word();
+		double value;
+
+		memcpy(&value, &bits, sizeof(value));
+		snprintf(text, sizeof(text), "%.*e", (int) random_below(19), value);
+		answered += check_number(text);
+		snprintf(text, sizeof(text), "%.17g", (double) (bits >> 11) * 0x1p-63);
+		CHECK(check_number(text), "%s", text);
+	}
+	CHECK(answered > rounds * 0.98, "%d", answered);
+}
+
+/* The shortest digits that are read back the same, and of those the nearest. */
+static bool
+check_shortest(double value, bool is_single)
+{
+	char text[DIGITS_ROOM];
+	char expected[64];
+	char *end = digits_shortest(text, value, is_single);
+
+	if (end == NULL)
+		return false;
+	*end = '\0';
+	for (int decimals = 1;; decimals++)
+	{
+		snprintf(expected, sizeof(expected), "%.*f", decimals, value);
+		if ((is_single ? strtof(expected, NULL) : strtod(expected, NULL)) == value)
+			break;
+	}
+	CHECK(strcmp(text, expected) == 0, "%s for %s", text, expected);
+	return true;
+}
+
+static void
+check_printing(void)
+{
+	const int rounds = 20000;
+	int answered = 0;
+
+	digits_init();
+	for (int round = 0; round < rounds; round++)
+	{
+		double value = (1 + (double) (random_word() >> 12) * 0x1p-52) * 0x1p-9 *
+					   (double) (UINT64_C(1) << random_below(32)) * (round & 1 ? 1 : -1);
+		double brief = random_below(1000000) / number_double_powers[random_below(9)];
+
+		answered += check_shortest(value, false);
+		answered += check_shortest((float) value, true);
+		check_shortest(brief, false);
+		check_shortest((float) brief, true);
+	}
+	CHECK(answered > 2 * rounds * 0.9, "%d", answered);
+}
+
+static void
+check_uuids(void)
+{
+	for (int round = 0; round < 50000; round++)
+	{
+		unsigned long long front = random_word();
+		unsigned long long back = random_word();
+		uint32_t place = random_below(UUID_CHARACTERS);
+		char text[DIGITS_ROOM];
+		char printed[DIGITS_ROOM];
+		char bytes[UUID_BYTES];
+
+		snprintf(text, sizeof(text), "%08llx-%04llx-%04llx-%04llx-%012llx", front >> 32,
+				 front >> 16 & 0xFFFF, front & 0xFFFF, back >> 48, back << 16 >> 16);
+		CHECK(uuid_parse(padded(text), UUID_CHARACTERS, bytes) &&
+				  __builtin_bswap64(load_word(bytes)) == front &&
+				  __builtin_bswap64(load_word(bytes + 8)) == back,
+			  "%s", text);
+		*uuid_print(printed, bytes) = '\0';
+		CHECK(strcmp(printed, text) == 0, "%s", text);
+
+		bool is_hyphen = text[place] == '-';
+
+		text[place] = (char) (1 + random_below(255));
+		CHECK(uuid_parse(padded(text), UUID_CHARACTERS, bytes) ==
+				  (is_hyphen ? text[place] == '-' : isxdigit((uint8_t) text[place]) != 0),
+			  "%s", text);
+	}
+}
+
 static void
 check_calendar(void)
 {
@@ -183,8 +292,11 @@ int
 main(void)
 {
 	check_numbers();
+	check_far_numbers();
+	check_printing();
+	check_uuids();
 	check_calendar();
 	check_booleans();
-	printf("parsers: numbers, dates, booleans\n");
+	printf("parsers: numbers, dates, booleans, uuids\n");
 	return 0;
 }

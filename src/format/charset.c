@@ -8,7 +8,6 @@
 #include "format/charset.h"
 
 #include "catalog/namespace.h"
-#include "mb/pg_wchar.h"
 
 void
 charset_init(Charset *charset, int encoding)
@@ -16,6 +15,7 @@ charset_init(Charset *charset, int encoding)
 	int database = GetDatabaseEncoding();
 
 	charset->encoding = encoding == PG_SQL_ASCII ? database : encoding;
+	charset->has_table = false;
 	charset->converts = charset->encoding != database && database != PG_SQL_ASCII;
 	if (!charset->converts)
 		return;
@@ -30,6 +30,52 @@ charset_init(Charset *charset, int encoding)
 	fmgr_info(function, &charset->conversion);
 }
 
+/* Returns the length of the result, or -1. */
+static int
+call_conversion(Charset *charset, const char *text, int length, char *out)
+{
+	Datum used = FunctionCall6(&charset->conversion, Int32GetDatum(charset->encoding),
+							   Int32GetDatum(GetDatabaseEncoding()), CStringGetDatum(text),
+							   CStringGetDatum(out), Int32GetDatum(length),
+							   BoolGetDatum(true) /* no error */);
+
+	return DatumGetInt32(used) == length ? (int) strlen(out) : -1;
+}
+
+static void
+fill_table(Charset *charset)
+{
+	for (int byte = 0; byte < 256; byte++)
+	{
+		char spelling[MAX_CONVERSION_GROWTH + 1] = {0};
+		int size = call_conversion(charset, (const char[]){(char) byte, '\0'}, 1, spelling);
+
+		memcpy(charset->spellings[byte], spelling, MAX_CONVERSION_GROWTH);
+		charset->sizes[byte] = Max(size, 0);
+	}
+	charset->has_table = true;
+}
+
+/* The same as call_conversion, with no branch for a character. */
+static int
+look_up(const Charset *charset, const char *text, int length, char *start)
+{
+	char *out = start;
+	size_t lacking = 0;
+
+#pragma GCC unroll 4
+	for (int at = 0; at < length; at++)
+	{
+		uint8 byte = text[at];
+		size_t size = charset->sizes[byte];
+
+		memcpy(out, charset->spellings[byte], MAX_CONVERSION_GROWTH);
+		out += size;
+		lacking |= size - 1;
+	}
+	return lacking == SIZE_MAX ? -1 : (int) (out - start);
+}
+
 bool
 charset_convert(Charset *charset, const char **text, int *length, Arena *arena)
 {
@@ -37,17 +83,19 @@ charset_convert(Charset *charset, const char **text, int *length, Arena *arena)
 		return true;
 	if (!charset->converts)
 		return pg_encoding_verifymbstr(charset->encoding, *text, *length) == *length;
+	if (!charset->has_table && pg_encoding_max_length(charset->encoding) == 1)
+		fill_table(charset);
 
-	char *converted = arena_allocate(arena, (size_t) *length * MAX_CONVERSION_GROWTH + 1);
-	Datum used = FunctionCall6(&charset->conversion, Int32GetDatum(charset->encoding),
-							   Int32GetDatum(GetDatabaseEncoding()), CStringGetDatum(*text),
-							   CStringGetDatum(converted), Int32GetDatum(*length),
-							   BoolGetDatum(true) /* no error */);
+	size_t room = (size_t) *length * MAX_CONVERSION_GROWTH + 1;
+	char *converted = arena_allocate(arena, room);
+	int size = charset->has_table ? look_up(charset, *text, *length, converted)
+								  : call_conversion(charset, *text, *length, converted);
 
-	if (DatumGetInt32(used) != *length)
+	arena_give_back(arena, room - Max(size, 0));
+	if (size < 0)
 		return false;
 	*text = converted;
-	*length = (int) strlen(converted);
+	*length = size;
 	return true;
 }
 

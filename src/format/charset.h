@@ -7,11 +7,18 @@
 
 #include "value/column.h"
 
+#include "mb/pg_wchar.h"
+
 typedef struct Charset
 {
 	int encoding; /* what the text must be valid in */
 	bool converts;
 	FmgrInfo conversion;
+
+	/* What each character of an encoding of single bytes becomes, once that is needed. */
+	bool has_table;
+	char spellings[256][MAX_CONVERSION_GROWTH];
+	uint8 sizes[256]; /* 0 if it has no counterpart */
 } Charset;
 
 /* An error if PostgreSQL has no conversion from that encoding to the database's. */

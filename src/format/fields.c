@@ -5,7 +5,9 @@
  */
 #include "format/reader_state.h"
 
-#define NUMBER_CHARACTERS "0123456789.+-"
+#include "value/lanes.h"
+
+#define NUMBER_CHARACTERS "0123456789.,+-"
 
 /* Batches for which a column is not tried as short numbers, after one that had few. */
 #define SHORT_PAUSE 16
@@ -37,14 +39,33 @@ fields_raw(const Reader *reader, int row, int field, int *length)
 			   field == reader->rows.width - 1, length);
 }
 
-static const char *
-unescape(const Syntax *syntax, const char *text, int *length, Arena *arena)
+/* The bytes that may not stand for themselves. */
+static ALWAYS_INLINE Stops
+escaping_bytes(const Syntax *syntax)
 {
+	return lanes_stops(syntax->quote != SYNTAX_NONE ? syntax->quote : syntax->escape,
+					   syntax->escape != SYNTAX_NONE ? syntax->escape : syntax->quote, 0);
+}
+
+/* A text with nothing to undo stays where it is. */
+static ALWAYS_INLINE const char *
+unescape(const Syntax *syntax, Stops stops, const char *text, int *length, Arena *arena)
+{
+	if (lanes_span(stops, text, *length, NULL) == (size_t) *length)
+		return text;
+
 	char *plain = arena_allocate(arena, *length);
 	char *out = plain;
 
 	for (const char *end = text + *length; text < end;)
 	{
+		size_t run = syntax->lead_bytes ? 0 : lanes_span(stops, text, end - text, out);
+
+		out += run;
+		text += run;
+		if (text == end)
+			break;
+
 		char byte = *text++;
 
 		if (text < end && syntax->quote == SYNTAX_NONE && byte == syntax->escape)
@@ -62,6 +83,18 @@ unescape(const Syntax *syntax, const char *text, int *length, Arena *arena)
 	}
 	*length = (int) (out - plain);
 	return plain;
+}
+
+/* Takes a field out of its quotes, if it has them.  Outside them, nothing is escaped. */
+static ALWAYS_INLINE const char *
+unquote(const Syntax *syntax, Stops stops, const char *text, int *length, Arena *arena)
+{
+	if (syntax->quote == SYNTAX_NONE)
+		return syntax->escape == SYNTAX_NONE ? text : unescape(syntax, stops, text, length, arena);
+	if (*text != syntax->quote)
+		return text;
+	*length -= 2;
+	return unescape(syntax, stops, text + 1, length, arena);
 }
 
 /* The text lasts until the next call. */
@@ -103,19 +136,9 @@ fields_plain(const Reader *reader, int row, int field, int *length, Arena *arena
 		return cut_one(reader, row, field, length);
 
 	const Syntax *syntax = &reader->dialect->syntax;
-	const char *text = fields_raw(reader, row, field, length);
 
-	if (syntax->quote != SYNTAX_NONE)
-	{
-		if (*text != syntax->quote)
-			return text;
-		text++;
-		*length -= 2;
-	}
-	if ((syntax->quote != SYNTAX_NONE && memchr(text, syntax->quote, *length)) ||
-		(syntax->escape != SYNTAX_NONE && memchr(text, syntax->escape, *length)))
-		return unescape(syntax, text, length, arena);
-	return text;
+	return unquote(syntax, escaping_bytes(syntax), fields_raw(reader, row, field, length), length,
+				   arena);
 }
 
 /* Which fields of a column are NULL. */
@@ -263,10 +286,7 @@ fields_take_short(Reader *reader, int index, Selection rows, Column *column, uin
 	else
 		gather_short_variant(reader, field, rows, &fields, quoted, trim_cr);
 
-	if (value_short_has_code(parser, &fields, rows.count))
-		return rows;
-
-	Selection rest = value_parse_short(&parser->type, &fields, column, rows, space);
+	Selection rest = value_parse_short_column(parser, &fields, column, rows, space);
 
 	reader->short_pauses[index] = rest.count > rows.count * 3 / 4 ? SHORT_PAUSE : 0;
 	return rest;
@@ -292,9 +312,23 @@ fields_present(const Reader *reader, int index, Selection rows, Column *column, 
 static void
 unescape_column(const Reader *reader, int field, Selection rows, Column *column, Arena *arena)
 {
+	const Syntax syntax = reader->dialect->syntax;
+	const Stops stops = escaping_bytes(&syntax);
+	RowList listed;
+	int count = 0;
+
 	foreach_row(row, rows)
-		if (reader->tokens.row_has_escapes[row] && !column->nulls[row])
-			column->values[row].text = fields_plain(reader, row, field, &column->sizes[row], arena);
+	{
+		listed[count] = row;
+		count += reader->tokens.row_has_escapes[row] & !column->nulls[row];
+	}
+	foreach_row(row, ((Selection){listed, count}))
+	{
+		int32 *size = &column->sizes[row];
+
+		column->values[row].text =
+			unquote(&syntax, stops, fields_raw(reader, (int) row, field, size), size, arena);
+	}
 }
 
 static void

@@ -4,6 +4,8 @@
  */
 #include "format/lines.h"
 
+#include "value/lanes.h"
+
 /* The kernel copies fastest between addresses that are aligned alike. */
 #define ALIGNMENT 64
 
@@ -177,8 +179,8 @@ lines_borrow(Lines *lines, char *data, int64 position, int64 length)
 int64
 lines_next(const Lines *lines, int64 position)
 {
-	while (!is_line_end(*lines_at(lines, position)))
-		position++;
+	position += (int64) lanes_span(lanes_stops('\n', '\r', 0), lines_at(lines, position),
+								   lines->filled - position, NULL);
 
 	const char *line_end = lines_at(lines, position);
 

@@ -57,6 +57,17 @@ typedef struct Rows
 	} text;
 } Rows;
 
+/* The values that were decoded to find the bad rows.  Those that the query reads are kept for it. */
+typedef struct Checked
+{
+	Column **columns; /* of each data column, once it has been read */
+	bool *is_kept;	  /* for this batch */
+	Arena arena;
+	Column *spare;
+	Arena spare_arena;
+	RowList places; /* of each good row among those that were checked */
+} Checked;
+
 struct Reader
 {
 	const Dialect *dialect;
@@ -93,8 +104,7 @@ struct Reader
 	FlawWatch *watch;
 	bool has_flaws; /* false promises that no row of the batch is marked */
 	bool row_is_flawed[BATCH_ROWS];
-	Column *checked; /* for the values of rows that may be skipped */
-	Arena checked_arena;
+	Checked *checked; /* for a dialect that skips bad rows */
 
 	Charset charset;
 	int *short_pauses;
@@ -181,8 +191,8 @@ extern Selection fields_take_short(Reader *reader, int index, Selection rows, Co
  */
 extern bool fields_cut(Reader *reader, int index, Selection rows, Column *column, Arena *arena);
 
-/* Marks the rows of the batch that have a bad value in any column. */
-extern void values_check(Reader *reader, int count);
+/* The rows of the batch that have no bad value in any column.  The caller drops the others. */
+extern Selection values_check(Reader *reader, int count);
 
 /* The offsets are from rows.data.  The caller marks the row, if it is kept. */
 extern void flaw_note_row(Reader *reader, Remedy remedy, const char *problem, uint32 start,

@@ -165,18 +165,12 @@ forget_flaws(Reader *reader)
 static int
 skip_bad_rows(Reader *reader, int count)
 {
-	RowList good;
-	int kept = 0;
+	Selection good = values_check(reader, count);
 
-	values_check(reader, count);
-	if (!reader->has_flaws)
-		return count;
-	for (int row = 0; row < count; row++)
-		if (!reader->row_is_flawed[row])
-			good[kept++] = row;
 	forget_flaws(reader);
-	(reader->format ? line_rows_keep : shape_keep)(reader, (Selection){good, kept});
-	return kept;
+	if (good.count < count)
+		(reader->format ? line_rows_keep : shape_keep)(reader, good);
+	return good.count;
 }
 
 /* Only a batch that is longer than the limit can have such a row. */

@@ -6,9 +6,7 @@
 #define HIVE_FORMAT_SPECIALS_H
 
 #include "value/column.h"
-
-typedef int8 Lanes __attribute__((vector_size(16)));
-typedef uint64 Halves __attribute__((vector_size(16)));
+#include "value/lanes.h"
 
 /* The bytes that call for a closer look, each in every lane. */
 typedef struct Specials
@@ -34,13 +32,11 @@ specials_of(char limit, bool non_ascii, const char bytes[3])
 static ALWAYS_INLINE Lanes
 special_lanes(const Specials *specials, const char *text, const char *mask)
 {
-	Lanes bytes;
-	Lanes wanted;
+	Lanes bytes = lanes_load(text);
 
-	memcpy(&bytes, text, sizeof(bytes));
-	memcpy(&wanted, mask, sizeof(wanted));
-	return wanted & ((specials->limit > (bytes ^ specials->flip)) | (bytes == specials->bytes[0]) |
-					 (bytes == specials->bytes[1]) | (bytes == specials->bytes[2]));
+	return lanes_load(mask) &
+		   ((specials->limit > (bytes ^ specials->flip)) | (bytes == specials->bytes[0]) |
+			(bytes == specials->bytes[1]) | (bytes == specials->bytes[2]));
 }
 
 /* "bound" is 16 or 32 if no text is longer, and otherwise 0. */

@@ -147,15 +147,18 @@ walk_block(const Syntax *syntax, const char *data, uint64_t special, Carry *carr
 	return marks;
 }
 
+/* Takes a turn for each row that has escapes, and one even if none has, which spares a branch. */
 static SIMD_TARGET ALWAYS_INLINE void
-mark_escaped_rows(Tokens *tokens, int rows, uint64_t row_ends, uint64_t escapes)
+mark_escaped_rows(bool *row_has_escapes, uint64_t row_ends, uint64_t escapes)
 {
-	if (!tokens->has_escapes)
-		memset(tokens->row_has_escapes, 0, sizeof(tokens->row_has_escapes));
-	tokens->has_escapes = true;
-	for (; escapes != 0; escapes &= escapes - 1)
-		tokens->row_has_escapes[rows + __builtin_popcountll(row_ends & (escapes - 1) & ~escapes)] =
-			true;
+	do
+	{
+		uint64_t before = (escapes - 1) & ~escapes;
+		uint64_t later_ends = row_ends & ~before;
+
+		row_has_escapes[__builtin_popcountll(row_ends & before)] |= escapes != 0;
+		escapes &= later_ends ^ -later_ends;
+	} while (UNLIKELY(escapes != 0));
 }
 
 /* Drops the fields of an unfinished last row, and the rows that were not asked for. */
@@ -235,7 +238,12 @@ take_block(Progress *progress)
 	uint64_t ends = row_ends | (progress->with_fields ? marks.delimiters : 0);
 
 	if (marks.escapes != 0)
-		mark_escaped_rows(tokens, progress->rows, row_ends, marks.escapes);
+	{
+		if (!tokens->has_escapes)
+			memset(tokens->row_has_escapes, 0, sizeof(tokens->row_has_escapes));
+		tokens->has_escapes = true;
+		mark_escaped_rows(tokens->row_has_escapes + progress->rows, row_ends, marks.escapes);
+	}
 	if (marks.damage != NO_DAMAGE)
 	{
 		tokens->damage = progress->at + marks.damage;
@@ -247,20 +255,59 @@ take_block(Progress *progress)
 	progress->at += 64;
 }
 
-/* The last block is never easy, so these need no mask and may look one byte ahead. */
+/* What a variant of take_easy_blocks can deal with, besides line ends and delimiters. */
+typedef enum Ease
+{
+	EASE_PLAIN,
+	EASE_LONG_DELIMITER,
+	EASE_QUOTES,
+	EASE_DOUBLED_QUOTES,
+} Ease;
+
+/*
+ * The starts of the long delimiters in a block without quotes or escapes.  "skip" is as in Carry,
+ * and "last" is set if a delimiter takes the block's last byte.
+ */
+static SIMD_TARGET ALWAYS_INLINE uint64_t
+find_long_delimiters(const Syntax *syntax, const char *data, uint64_t starts, int *skip, bool *last)
+{
+	const int length = syntax->delimiter_length;
+	uint64_t overlaps = 0;
+
+	for (int i = 1; i < length; i++)
+		starts &= block_equal(block_load(data + i), syntax->delimiter[i]);
+	starts &= UINT64_MAX << *skip;
+	for (int i = 1; i < length; i++)
+		overlaps |= starts & starts << i;
+
+	/* Of those that overlap, as around an empty field in a||||b, the first counts. */
+	for (uint64_t rest = overlaps != 0 ? starts : 0; rest != 0; rest &= starts & (rest - 1))
+		starts &= ~((rest & -rest) * (bits_below(length) - 1));
+
+	/* At most one reaches the end. */
+	uint64_t reaching = starts >> (64 - length);
+
+	*last = reaching != 0;
+	*skip = __builtin_popcountll(reaching - *last);
+	return starts;
+}
+
+/* The last block is never easy, so these need no mask and may look ahead. */
 static SIMD_TARGET ALWAYS_INLINE void
-take_easy_blocks(Progress *progress, bool with_fields, bool with_quotes, bool with_cr)
+take_easy_blocks(Progress *progress, bool with_fields, Ease ease, bool with_cr)
 {
 	const Syntax *syntax = progress->syntax;
 	const char *const data = progress->data;
 	const uint8_t delimiter = syntax->delimiter[0];
+	const bool with_quotes = ease >= EASE_QUOTES;
 
 	/* A NUL stands in for what the syntax lacks: it is rare, and take_block knows better. */
 	const uint8_t quote = syntax->quote != SYNTAX_NONE ? syntax->quote : '\0';
-	const uint8_t hard = syntax->delimiter_length > 1	 ? delimiter
-						 : syntax->escape != SYNTAX_NONE ? syntax->escape
-														 : '\0';
+	const uint8_t hard = with_quotes && syntax->delimiter_length > 1 ? delimiter
+						 : syntax->escape != SYNTAX_NONE			 ? syntax->escape
+																	 : '\0';
 	const int density = progress->tokens->density;
+	bool *const marks_end = progress->tokens->row_has_escapes + progress->row_limit;
 
 	/* No block has more than 64 ends. */
 	const size_t room = TOKENS_MAX_FIELDS - (progress->out - progress->tokens->ends - 1);
@@ -271,6 +318,7 @@ take_easy_blocks(Progress *progress, bool with_fields, bool with_quotes, bool wi
 	int rows_left = progress->row_limit - progress->rows;
 	Carry carry = progress->carry;
 	Summary summary = progress->summary;
+	bool ends_in_delimiter = false;
 
 	for (; at < stop && rows_left > 0; at += 64)
 	{
@@ -283,21 +331,28 @@ take_easy_blocks(Progress *progress, bool with_fields, bool with_quotes, bool wi
 			break;
 		if (with_quotes &&
 			UNLIKELY(!resolve_quotes(block_equal(block, quote), UINT64_MAX, &next, &marks) ||
-					 marks.escapes != 0))
+					 (ease == EASE_QUOTES && marks.escapes != 0)))
 			break;
 		carry = next;
+		if (ease == EASE_LONG_DELIMITER)
+			marks.delimiters = find_long_delimiters(syntax, data + at, marks.delimiters,
+													&carry.skip, &ends_in_delimiter);
 		summary = with_fields ? summary_add(summary, block) : summary;
 
 		uint64_t row_ends = marks.line_bytes & ~(with_cr ? before_lf(data + at, cr) : 0);
 		uint64_t ends = row_ends | (with_fields ? marks.delimiters : 0);
 
+		if (ease == EASE_DOUBLED_QUOTES)
+			mark_escaped_rows(marks_end - rows_left, row_ends, marks.escapes);
 		mask_offsets(out, at, ends, density);
 		out += __builtin_popcountll(ends);
 		rows_left -= __builtin_popcountll(row_ends);
 	}
 
 	if (!with_quotes && at > progress->at)
-		carry.field_start = is_line_end(data[at - 1]) || (uint8_t) data[at - 1] == delimiter;
+		carry.field_start =
+			is_line_end(data[at - 1]) ||
+			(ease == EASE_PLAIN ? (uint8_t) data[at - 1] == delimiter : ends_in_delimiter);
 	progress->at = at;
 	progress->out = out;
 	progress->rows = progress->row_limit - rows_left;
@@ -305,19 +360,23 @@ take_easy_blocks(Progress *progress, bool with_fields, bool with_quotes, bool wi
 	progress->summary = summary;
 }
 
-#define EASY_VARIANT(name, with_quotes, with_cr) \
+#define EASY_VARIANT(name, ease) \
 	static SIMD_TARGET __attribute__((noinline)) void name(Progress *progress) \
 	{ \
-		if (progress->with_fields) \
-			take_easy_blocks(progress, true, with_quotes, with_cr); \
+		if (progress->with_fields && progress->tokens->has_cr) \
+			take_easy_blocks(progress, true, ease, true); \
+		else if (progress->with_fields) \
+			take_easy_blocks(progress, true, ease, false); \
+		else if (progress->tokens->has_cr) \
+			take_easy_blocks(progress, false, ease, true); \
 		else \
-			take_easy_blocks(progress, false, with_quotes, with_cr); \
+			take_easy_blocks(progress, false, ease, false); \
 	}
 
-EASY_VARIANT(take_plain, false, false)
-EASY_VARIANT(take_plain_with_cr, false, true)
-EASY_VARIANT(take_quoted, true, false)
-EASY_VARIANT(take_quoted_with_cr, true, true)
+EASY_VARIANT(take_plain, EASE_PLAIN)
+EASY_VARIANT(take_long_delimiters, EASE_LONG_DELIMITER)
+EASY_VARIANT(take_quoted, EASE_QUOTES)
+EASY_VARIANT(take_doubled_quotes, EASE_DOUBLED_QUOTES)
 
 static ALWAYS_INLINE bool
 goes_on(const Progress *progress)
@@ -355,8 +414,9 @@ tokenize(const Syntax *syntax, const char *data, uint32_t length, int flags, Tok
 	{
 		take_block(&progress);
 		if (may_be_easy && goes_on(&progress) && progress.carry.skip == 0)
-			(tokens->has_quotes ? (tokens->has_cr ? take_quoted_with_cr : take_quoted)
-								: (tokens->has_cr ? take_plain_with_cr : take_plain))(&progress);
+			(tokens->has_quotes ? (tokens->has_escapes ? take_doubled_quotes : take_quoted)
+			 : syntax->delimiter_length > 1 ? take_long_delimiters
+											: take_plain)(&progress);
 	}
 
 	if (tokens->stop != TOKENS_DAMAGE)

@@ -52,6 +52,8 @@ note_cut(Decoding *decoding, const char *problem, Selection rows)
 {
 	if (!decoding->is_check)
 		flaw_note_values(decoding->reader, REMEDY_VALUE_CUT, problem, decoding->index, rows);
+	else if (rows.count > 0)
+		decoding->reader->checked->is_kept[decoding->index] = false;
 }
 
 /* One check of the whole batch usually spares the check of each field. */
@@ -330,10 +332,42 @@ read_column(Decoding decoding, Selection rows)
 	return true;
 }
 
+/* Takes the values from the check if it kept them, and else has the next check keep them. */
+static bool
+take_checked(Reader *reader, int index, Selection rows, Column *column)
+{
+	Checked *checked = reader->checked;
+	const Column *from = checked->columns[index];
+
+	/* A text costs little, and may lie in memory that dropping rows has used again. */
+	if (from == NULL && parser_of(reader, index)->type.kind != VALUE_TEXT)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(reader->memory);
+
+		checked->columns[index] = column_create();
+		MemoryContextSwitchTo(caller);
+	}
+	if (!checked->is_kept[index])
+		return false;
+	column_clear(column);
+	column->has_nulls = from->has_nulls;
+	foreach_row(row, rows)
+	{
+		size_t place = checked->places[row];
+
+		column->nulls[row] = from->nulls[place];
+		column->sizes[row] = from->sizes[place];
+		column->values[row] = from->values[place];
+	}
+	return true;
+}
+
 bool
 reader_column(Reader *reader, int index, Selection rows, bool tentative, Column *column,
 			  Arena *arena)
 {
+	if (reader->checked != NULL && take_checked(reader, index, rows, column))
+		return true;
 	return read_column((Decoding){.reader = reader,
 								  .index = index,
 								  .column = column,
@@ -342,25 +376,54 @@ reader_column(Reader *reader, int index, Selection rows, bool tentative, Column 
 					   rows);
 }
 
-void
+static Checked *
+create_checked(const Reader *reader)
+{
+	MemoryContext caller = MemoryContextSwitchTo(reader->memory);
+	Checked *checked = palloc(sizeof(Checked));
+
+	checked->columns = palloc0(reader->schema->count * sizeof(Column *));
+	checked->is_kept = palloc0(reader->schema->count * sizeof(bool));
+	checked->spare = column_create();
+	arena_init(&checked->arena);
+	arena_init(&checked->spare_arena);
+	MemoryContextSwitchTo(caller);
+	return checked;
+}
+
+/* Is no field of the batch bad for it?  In a line format, an escape may spell any byte. */
+static bool
+takes_any_field(Reader *reader, const ValueParser *parser)
+{
+	return parser->type.kind == VALUE_TEXT && parser->type.typmod < 0 &&
+		   !OidIsValid(parser->domain) && reader->format == NULL && text_is_ready(reader);
+}
+
+Selection
 values_check(Reader *reader, int count)
 {
-	if (reader->checked == NULL)
-	{
-		MemoryContext caller = MemoryContextSwitchTo(reader->memory);
+	Checked *checked = reader->checked = reader->checked ? reader->checked : create_checked(reader);
+	int good = 0;
 
-		reader->checked = column_create();
-		arena_init(&reader->checked_arena);
-		MemoryContextSwitchTo(caller);
-	}
+	arena_reset(&checked->arena);
 	for (int index = 0; index < reader->schema->count; index++)
 	{
+		bool keeps = checked->is_kept[index] = checked->columns[index] != NULL;
+
+		if (takes_any_field(reader, parser_of(reader, index)))
+			continue;
 		read_column((Decoding){.reader = reader,
 							   .index = index,
-							   .column = reader->checked,
-							   .arena = &reader->checked_arena,
+							   .column = keeps ? checked->columns[index] : checked->spare,
+							   .arena = keeps ? &checked->arena : &checked->spare_arena,
 							   .is_check = true},
 					selection_first(count));
-		arena_reset(&reader->checked_arena);
+		arena_reset(&checked->spare_arena);
 	}
+	for (int row = 0; row < count; row++)
+	{
+		checked->places[good] = row;
+		good += !reader->row_is_flawed[row];
+	}
+	return (Selection){checked->places, good};
 }

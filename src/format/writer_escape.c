@@ -6,6 +6,8 @@
 
 #include "catalog/pg_type.h"
 
+#include "value/lanes.h"
+
 #define HINT_ESCAPE "Set the option \"escape\" to '\\', or \"format\" to 'csv'."
 
 void
@@ -64,10 +66,20 @@ writer_check_raw(const Writer *writer, const Field *field, Bytes text, const cha
 		writer_refuse(field, what, "Drop the option \"trim\".");
 }
 
+/* Passes over the bytes that are no stop, and copies them if "copy" is not NULL. */
+static ALWAYS_INLINE int
+skip_run(const Syntax *syntax, Stops stops, Bytes text, int at, char *copy)
+{
+	return syntax->lead_bytes ? 0 : (int) lanes_span(stops, text.data + at, text.length - at, copy);
+}
+
 static bool
 needs_quotes(const Syntax *syntax, const Field *field, Bytes text)
 {
-	for (int at = 0; at < text.length; at += character_length(syntax, text, at))
+	Stops stops = lanes_stops(syntax->quote, syntax->delimiter[0], '\r' + 1);
+
+	for (int at = 0; (at += skip_run(syntax, stops, text, at, NULL)) < text.length;
+		 at += character_length(syntax, text, at))
 		if (text.data[at] == syntax->quote || is_line_end(text.data[at]) ||
 			has_delimiter_at(syntax, field, text, at))
 			return true;
@@ -79,15 +91,24 @@ quote(Writer *writer, const Field *field, Bytes text)
 {
 	const Syntax *syntax = &writer->dialect->syntax;
 	bool is_opencsv = writer->dialect->format == FORMAT_OPENCSV;
-	char *start = arena_allocate(&writer->arena, 2 * (size_t) text.length + 2);
+	size_t room = 2 * (size_t) text.length + 2;
+	char *start = arena_allocate(&writer->arena, room);
 	char *out = start;
 
 	/* Every reader of opencsv takes a doubled quote, whatever it thinks the escape is. */
 	int before_quote = syntax->escape == SYNTAX_NONE || is_opencsv ? syntax->quote : syntax->escape;
+	Stops stops = lanes_stops(syntax->quote, syntax->escape, is_opencsv ? '\r' + 1 : 0);
 
 	*out++ = (char) syntax->quote;
 	for (int at = 0; at < text.length; at++)
 	{
+		int run = skip_run(syntax, stops, text, at, out);
+
+		out += run;
+		at += run;
+		if (at == text.length)
+			break;
+
 		char byte = text.data[at];
 
 		if (is_opencsv && is_line_end(byte))
@@ -99,6 +120,7 @@ quote(Writer *writer, const Field *field, Bytes text)
 			*out++ = text.data[++at];
 	}
 	*out++ = (char) syntax->quote;
+	arena_give_back(&writer->arena, start + room - out);
 	return (Bytes){start, (int) (out - start)};
 }
 

@@ -96,74 +96,147 @@ calendar_parse_date(const char *text, uint32_t length, int64_t *result)
 	return true;
 }
 
-/* Takes Z, [+-]HH or [+-]HH:MM off the end of a time, and returns the microseconds east of UTC. */
-static inline int64_t
+/* A sign and two digits, and two more for the minutes, as microseconds east of UTC. */
+static ALWAYS_INLINE bool
+calendar_read_offset(const char *hours, const char *minutes, int64_t *offset)
+{
+	uint32_t digits[4] = {(uint8_t) (hours[1] - '0'), (uint8_t) (hours[2] - '0'),
+						  (uint8_t) (minutes[0] - '0'), (uint8_t) (minutes[1] - '0')};
+	uint32_t hour = digits[0] * 10 + digits[1];
+
+	/* "+" and "-" lie on either side of ",". */
+	*offset = (hour * 60 + digits[2] * 10 + digits[3]) * 60 * CALENDAR_SECOND * (',' - *hours);
+	return ((uint8_t) (*hours - '+') & ~2) == 0 && digits[1] <= 9 && hour <= 15 && digits[2] <= 5 &&
+		   digits[3] <= 9;
+}
+
+/* Takes Z, [+-]HH or [+-]HH:MM off the end of a timestamp, if it is there. */
+static ALWAYS_INLINE int64_t
 calendar_take_offset(const char *text, uint32_t *length)
 {
-	uint64_t hours = 0;
-	uint64_t minutes = 0;
-	uint32_t size = *length >= 25 && text[*length - 3] == ':' ? 6 : 3;
-	const char *offset = text + *length - size;
+	const char *end = text + *length;
+	bool has_minutes = end[-3] == ':';
+	int64_t offset;
 
-	if (text[*length - 1] == 'Z')
+	if (end[-1] == 'Z')
 	{
 		*length -= 1;
 		return 0;
 	}
-	if ((*offset != '+' && *offset != '-') || !number_append_digits(offset + 1, 2, &hours) ||
-		!number_append_digits(offset + 4, size == 6 ? 2 : 0, &minutes) || hours > 15 ||
-		minutes > 59)
+	if (!calendar_read_offset(end - (has_minutes ? 6 : 3), has_minutes ? end - 2 : "00", &offset))
 		return 0;
-	*length -= size;
-	return (int64_t) (hours * 60 + minutes) * (*offset == '-' ? -60 : 60) * CALENDAR_SECOND;
+	*length -= has_minutes ? 6 : 3;
+	return offset;
 }
 
-/*
- * A date alone, or with [ T]HH:MM:SS, then up to "decimals" digits of a second, and then, if the
- * type takes one, an offset.
- */
+/* HH:MM:SS, and then up to "decimals" digits of a second */
 static ALWAYS_INLINE bool
-calendar_parse_timestamp(const char *text, uint32_t length, uint32_t decimals, bool takes_offset,
-						 int64_t *result)
+calendar_parse_time(const char *text, uint32_t length, uint32_t decimals, int64_t *result)
 {
-	int64_t days;
-	uint64_t clock = 0;
+	uint64_t clock;
 	uint64_t fraction = 0;
-	int64_t offset = 0;
 
-	if (length != 10 && (length < 19 || (text[10] != ' ' && text[10] != 'T') ||
-						 !calendar_match(text + 11, "00:00:00", &clock)))
+	if (length < 8 || !calendar_match(text, "00:00:00", &clock))
 		return false;
-	if (!calendar_parse_date(text, 10, &days))
-		return false;
-	if (length > 19 && takes_offset)
-		offset = calendar_take_offset(text, &length);
-	if (length > 19)
+	if (length > 8)
 	{
-		uint32_t digits = length - 20;
+		uint32_t digits = length - 9;
 
-		if (text[19] != '.' || digits - 1 >= decimals ||
-			!number_append_digits(text + 20, digits, &fraction))
+		if (text[8] != '.' || digits - 1 >= decimals ||
+			!number_append_digits(text + 9, digits, &fraction))
 			return false;
-
-		/* PostgreSQL rounds through a double, which leaves only an exact half in doubt. */
-		fraction *= number_powers_of_ten[9 - digits];
-		if (fraction % 1000 == 500)
-			return false;
-		fraction = (fraction + 500) / 1000;
+		if (digits <= 6)
+			fraction *= number_powers_of_ten[6 - digits];
+		else
+		{
+			/* PostgreSQL rounds through a double, which leaves only an exact half in doubt. */
+			fraction *= number_powers_of_ten[9 - digits];
+			if (fraction % 1000 == 500)
+				return false;
+			fraction = (fraction + 500) / 1000;
+		}
 	}
-	else if (length != 19 && length != 10)
-		return false;
 
 	uint32_t hour = CALENDAR_PAIR(clock, 0);
 	uint32_t minute = CALENDAR_PAIR(clock, 3);
 	uint32_t second = CALENDAR_PAIR(clock, 6);
 
-	if (UNLIKELY(hour > 23 || minute > 59 || second > 59))
+	*result = ((hour * 60 + minute) * 60 + second) * CALENDAR_SECOND + (int64_t) fraction;
+	return LIKELY(hour <= 23 && minute <= 59 && second <= 59);
+}
+
+/* A date alone, or with a space or a T and a time, and then, if the type takes one, an offset. */
+static ALWAYS_INLINE bool
+calendar_parse_timestamp(const char *text, uint32_t length, uint32_t decimals, bool takes_offset,
+						 int64_t *result)
+{
+	int64_t days;
+	int64_t time = 0;
+	bool has_time = length != 10;
+	int64_t offset = length > 19 && takes_offset ? calendar_take_offset(text, &length) : 0;
+
+	if (has_time && (length < 19 || (text[10] != ' ' && text[10] != 'T') ||
+					 !calendar_parse_time(text + 11, length - 11, decimals, &time)))
 		return false;
-	*result = (days * 86400 + (hour * 60 + minute) * 60 + second) * CALENDAR_SECOND +
-			  (int64_t) fraction - offset;
+	if (!calendar_parse_date(text, 10, &days))
+		return false;
+	*result = days * 86400 * CALENDAR_SECOND + time - offset;
 	return true;
+}
+
+/*
+ * The rarer spellings of a timestamp: without seconds, or with a space before the offset, or with
+ * [+-]HHMM or UTC for one.
+ */
+static inline bool
+calendar_parse_rare_timestamp(const char *text, uint32_t length, uint32_t decimals,
+							  bool takes_offset, int64_t *result)
+{
+	char usual[32];
+	int64_t offset = 0;
+
+	if (length < 16)
+		return false;
+
+	uint32_t whole = length;
+
+	if (takes_offset && memcmp(text + length - 3, "UTC", 3) == 0)
+		length -= 3;
+	else if (takes_offset)
+		offset = calendar_take_offset(text, &length);
+	if (takes_offset && length == whole && (text[length - 5] == '+' || text[length - 5] == '-'))
+	{
+		if (!calendar_read_offset(text + length - 5, text + length - 2, &offset))
+			return false;
+		length -= 5;
+	}
+	length -= length < whole && text[length - 1] == ' ';
+	if (length == 16)
+	{
+		memcpy(usual, text, 16);
+		store_word(usual + 16, load_word(":00    "));
+		text = usual;
+		length = 19;
+	}
+	if (length < 19 || !calendar_parse_timestamp(text, length, decimals, false, result))
+		return false;
+	*result -= offset;
+	return true;
+}
+
+static ALWAYS_INLINE bool
+calendar_parse_any_timestamp(const char *text, uint32_t length, uint32_t decimals,
+							 bool takes_offset, int64_t *result)
+{
+	return LIKELY(calendar_parse_timestamp(text, length, decimals, takes_offset, result)) ||
+		   calendar_parse_rare_timestamp(text, length, decimals, takes_offset, result);
+}
+
+/* The most digits of a second that the parsers may take for a type with that modifier. */
+static inline int
+calendar_decimals(int32_t typmod)
+{
+	return typmod < 0 || typmod >= 6 ? 9 : typmod;
 }
 
 #endif

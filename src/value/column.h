@@ -123,4 +123,12 @@ arena_allocate(Arena *arena, size_t size)
 	return arena->free - size;
 }
 
+/* Frees the last bytes of the last allocation. */
+static inline void
+arena_give_back(Arena *arena, size_t size)
+{
+	arena->free -= size;
+	arena->room += size;
+}
+
 #endif

@@ -39,12 +39,24 @@ typedef struct Step
 	bool is_packed; /* a number follows at once, so this one has all its digits */
 } Step;
 
+/* A pattern of numbers alone, as it stands when each has all its digits. */
+typedef struct Stencil
+{
+	int length;		 /* 0 if the pattern has none */
+	char text[32];	 /* with '0' for each digit */
+	char digits[32]; /* all ones there */
+	uint8 places[FIELD_FRACTION + 1];
+	int year_size;
+	int fraction_size;
+} Stencil;
+
 struct DatePattern
 {
 	const char *text;
 	DatePattern *next; /* another pattern to try */
 	int64 epoch_unit;  /* in microseconds, if the time is a count since 1970 */
 	uint32 fields;	   /* a bit for each that it has */
+	Stencil stencil;
 	int count;
 	Step steps[MAX_PATTERN + 8]; /* "%F" and "%T" are more steps than bytes */
 };
@@ -213,6 +225,37 @@ add_steps(DatePattern *pattern, const char *text, bool is_strftime)
 	return true;
 }
 
+/* It has none if a number could run on into what follows, or its spaces are not rigid. */
+static void
+cut_stencil(DatePattern *pattern)
+{
+	Stencil stencil = {0};
+
+	for (const Step *step = pattern->steps, *end = step + pattern->count; step < end; step++)
+	{
+		bool is_literal = step->field == FIELD_LITERAL;
+		int size = step->field == FIELD_YEAR || step->field == FIELD_FRACTION ? step->size
+																			  : 2 - is_literal;
+
+		if (stencil.length + size > (int) sizeof(stencil.text) || step->is_name ||
+			step->field == FIELD_OFFSET || (step->field == FIELD_FRACTION && step + 1 < end) ||
+			(is_literal && step->size == ' ' &&
+			 (stencil.length == 0 || stencil.text[stencil.length - 1] == ' ' || step + 1 == end)))
+			return;
+		memset(stencil.text + stencil.length, is_literal ? step->size : '0', size);
+		memset(stencil.digits + stencil.length, is_literal ? 0 : 0xFF, size);
+		if (!is_literal)
+			stencil.places[step->field] = stencil.length;
+		if (step->field == FIELD_YEAR)
+			stencil.year_size = size;
+		if (step->field == FIELD_FRACTION)
+			stencil.fraction_size = size;
+		stencil.length += size;
+	}
+	if (stencil.length >= 8)
+		pattern->stencil = stencil;
+}
+
 static DatePattern *
 compile_one(const char *text)
 {
@@ -226,6 +269,7 @@ compile_one(const char *text)
 	else if (!add_steps(pattern, text, strchr(text, '%') != NULL) || !HAS(pattern, FIELD_YEAR) ||
 			 !HAS(pattern, FIELD_MONTH))
 		return NULL;
+	cut_stencil(pattern);
 	return pattern;
 }
 
@@ -309,6 +353,12 @@ names_of(Field field)
 									: date_half_day_names;
 }
 
+static int64
+full_year(int64 two_digits)
+{
+	return FIRST_SHORT_YEAR + (two_digits + 100 - FIRST_SHORT_YEAR % 100) % 100;
+}
+
 static ALWAYS_INLINE bool
 take_field(Cursor *cursor, const Step *step, int64 *value)
 {
@@ -323,7 +373,7 @@ take_field(Cursor *cursor, const Step *step, int64 *value)
 	if (take_number(cursor, step->size, value) != step->size)
 		return false;
 	if (step->size == 2)
-		*value = FIRST_SHORT_YEAR + (*value + 100 - FIRST_SHORT_YEAR % 100) % 100;
+		*value = full_year(*value);
 	return true;
 }
 
@@ -342,6 +392,25 @@ parse_count(int64 unit, Cursor cursor, ClockTime *time)
 	*time = (ClockTime){.local = (is_negative ? -count : count) - SECONDS_TO_2000 * CALENDAR_SECOND,
 						.has_offset = true};
 	return cursor.at == cursor.end && IS_VALID_TIMESTAMP(time->local);
+}
+
+static ALWAYS_INLINE bool
+join_fields(const DatePattern *pattern, const int64 *values, ClockTime *time)
+{
+	int64 hour = values[FIELD_HOUR];
+
+	if (HAS(pattern, FIELD_HALF_DAY))
+		hour = hour < 1 || hour > 12 ? 24 : hour % 12 + 12 * (values[FIELD_HALF_DAY] - 1);
+	if (hour > 23 || values[FIELD_MINUTE] > 59 || values[FIELD_SECOND] > 59 ||
+		!calendar_has(values[FIELD_YEAR], values[FIELD_MONTH], values[FIELD_DAY]))
+		return false;
+
+	int64 days = calendar_days(values[FIELD_YEAR], values[FIELD_MONTH], values[FIELD_DAY]);
+	int64 seconds = ((days * 24 + hour) * 60 + values[FIELD_MINUTE]) * 60 + values[FIELD_SECOND];
+
+	*time = (ClockTime){seconds * CALENDAR_SECOND + values[FIELD_FRACTION],
+						HAS(pattern, FIELD_OFFSET), (int) values[FIELD_OFFSET]};
+	return true;
 }
 
 static bool
@@ -366,22 +435,50 @@ parse_steps(const DatePattern *pattern, Cursor cursor, ClockTime *time)
 			step++;
 		}
 	}
+	return cursor.at == cursor.end && join_fields(pattern, values, time);
+}
 
-	int64 hour = values[FIELD_HOUR];
+/* The last word overlaps the one before, so that nothing past the text is read. */
+static ALWAYS_INLINE bool
+fits_stencil(const Stencil *stencil, const char *text)
+{
+	uint64 wrong = 0;
 
-	if (HAS(pattern, FIELD_HALF_DAY))
-		hour = hour < 1 || hour > 12 ? 24 : hour % 12 + 12 * (values[FIELD_HALF_DAY] - 1);
-	if (cursor.at != cursor.end || hour > 23 || values[FIELD_MINUTE] > 59 ||
-		values[FIELD_SECOND] > 59 ||
-		!calendar_has(values[FIELD_YEAR], values[FIELD_MONTH], values[FIELD_DAY]))
-		return false;
+	for (int next = 0; next < stencil->length; next += 8)
+	{
+		int at = Min(next, stencil->length - 8);
+		uint64 word = load_word(text + at) ^ load_word(stencil->text + at);
 
-	int64 days = calendar_days(values[FIELD_YEAR], values[FIELD_MONTH], values[FIELD_DAY]);
-	int64 seconds = ((days * 24 + hour) * 60 + values[FIELD_MINUTE]) * 60 + values[FIELD_SECOND];
+		wrong |= number_non_digits(word) | (word & ~load_word(stencil->digits + at));
+	}
+	return wrong == 0;
+}
 
-	*time = (ClockTime){seconds * CALENDAR_SECOND + values[FIELD_FRACTION],
-						HAS(pattern, FIELD_OFFSET), (int) values[FIELD_OFFSET]};
-	return true;
+static ALWAYS_INLINE int64
+pair_at(const char *text)
+{
+	return (text[0] - '0') * 10 + (text[1] - '0');
+}
+
+/* What parse_steps makes of a text that fits the stencil. */
+static ALWAYS_INLINE bool
+parse_stencil(const DatePattern *pattern, const char *text, ClockTime *time)
+{
+	const Stencil *stencil = &pattern->stencil;
+	int64 values[FIELD_LITERAL] = {[FIELD_DAY] = 1};
+
+#pragma GCC unroll 6
+	for (Field field = FIELD_YEAR; field <= FIELD_SECOND; field++)
+		if (HAS(pattern, field))
+			values[field] = pair_at(text + stencil->places[field]);
+	values[FIELD_YEAR] =
+		stencil->year_size == 2
+			? full_year(values[FIELD_YEAR])
+			: values[FIELD_YEAR] * 100 + pair_at(text + stencil->places[FIELD_YEAR] + 2);
+	if (stencil->fraction_size > 0)
+		take_microseconds(&(Cursor){text + stencil->places[FIELD_FRACTION], text + stencil->length},
+						  &values[FIELD_FRACTION]);
+	return join_fields(pattern, values, time);
 }
 
 bool
@@ -389,6 +486,9 @@ date_pattern_parse(const DatePattern *pattern, const char *text, int length, Clo
 {
 	Cursor cursor = {text, text + length};
 
+	if (length == pattern->stencil.length && length > 0 && fits_stencil(&pattern->stencil, text) &&
+		parse_stencil(pattern, text, time))
+		return true;
 	while (take_byte(&cursor, ' '))
 		continue;
 	while (cursor.at < cursor.end && cursor.end[-1] == ' ')
@@ -446,7 +546,7 @@ print_steps(const DatePattern *pattern, ClockTime time, StringInfo out)
 
 	for (const Step *step = pattern->steps; step < pattern->steps + pattern->count; step++)
 		if (step->field == FIELD_LITERAL)
-			appendStringInfoChar(out, (char) step->size);
+			appendStringInfoCharMacro(out, (char) step->size);
 		else
 			put_field(out, step, values[step->field]);
 }

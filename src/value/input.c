@@ -13,6 +13,7 @@
 #include "utils/xml.h"
 
 #include "value/attempt.h"
+#include "value/calendar.h"
 #include "value/hive_rules.h"
 #include "value/iso.h"
 
@@ -64,6 +65,19 @@ value_parser_init(ValueParser *parser, Oid type, int32 typmod)
 	value_parser_spelled(parser, type, typmod, &plain);
 }
 
+/* Such as 0000-00-00 or 2023-02-30, alone or with a time in whole seconds. */
+static bool
+lacks_day(const char *text, int length)
+{
+	uint64_t pairs;
+	int64_t days;
+
+	return (length == 10 || (length == 19 && text[13] == ':' && text[16] == ':')) &&
+		   calendar_match(text, "0000-00-", &pairs) &&
+		   calendar_match(text + 2, "00-00-00", &pairs) && !calendar_parse_date(text, 10, &days) &&
+		   (length == 10 || calendar_match(text + 11, "00:00:00", &pairs));
+}
+
 bool
 value_may_be_good(const ValueParser *parser, const char *text, int length)
 {
@@ -75,24 +89,28 @@ value_may_be_good(const ValueParser *parser, const char *text, int length)
 	if (kind == VALUE_TEXT || kind == VALUE_DATUM || parser->type.oid == BOOLOID)
 		return true;
 
-	bool is_number = kind != VALUE_INTEGER || spelled_as_integer(parser);
-	bool has_digit = false;
+	int digits = 0;
+	int points = 0;
 	bool has_stray = false;
 
-	/* Past NaN, the infinities and hexadecimals, a number has few letters; and a date has a digit. */
+	/* Past NaN, the infinities and hexadecimals, a number has few letters; and a date has a year. */
 	for (int i = 0; i < length; i++)
 	{
 		int lower = text[i] | 0x20;
 
+		points += text[i] == '.';
 		if ((uint8) (text[i] - '0') <= 9)
-			has_digit = true;
+			digits++;
 		else if (lower == 'x' || (length - i >= 3 && (lower == 'i' || lower == 'n') &&
 								  pg_strncasecmp(text + i, lower == 'i' ? "inf" : "nan", 3) == 0))
 			return true;
 		else
 			has_stray |= (uint8) text[i] > ' ' && strchr("+-.,'_eEoObB", text[i]) == NULL;
 	}
-	return has_digit && !(is_number && has_stray);
+	if (kind == VALUE_INTEGER && !spelled_as_integer(parser))
+		return parser->pattern != NULL || (digits >= 4 && !lacks_day(text, length));
+	return digits > 0 && !has_stray &&
+		   (points <= (kind != VALUE_INTEGER) || spelled_with_separators(parser));
 }
 
 typedef struct Trial

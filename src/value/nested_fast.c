@@ -11,6 +11,7 @@
 #include "utils/array.h"
 #include "utils/jsonb.h"
 
+#include "value/lanes.h"
 #include "value/number.h"
 
 #define MOST_BYTES 512
@@ -29,26 +30,10 @@ typedef struct Cuts
 	int32 ends[MOST_BYTES + 2];
 } Cuts;
 
-typedef uint8 Lanes __attribute__((vector_size(16)));
-typedef uint64 Halves __attribute__((vector_size(16)));
-
-/* Bit i is set if byte i of 16 is one of the two. */
-static ALWAYS_INLINE uint64
-find_in_lanes(const char *text, uint8 one, uint8 other)
-{
-	const uint64 gather = UINT64_C(0x0102040810204080);
-	Lanes bytes;
-
-	memcpy(&bytes, text, sizeof(bytes));
-
-	Halves found = (Halves) (((bytes == one) | (bytes == other)) & 1);
-
-	return (little_endian(found[0]) * gather >> 56) | (little_endian(found[1]) * gather >> 56 << 8);
-}
-
 static ALWAYS_INLINE void
 cut(Cuts *cuts, Span field, char one, char other)
 {
+	const Stops stops = lanes_stops(one, other, 0);
 	int32 *end = cuts->ends;
 
 	*end++ = -1;
@@ -58,7 +43,7 @@ cut(Cuts *cuts, Span field, char one, char other)
 		uint64 found = 0;
 
 		for (int lane = 0; lane < (left <= 32 ? 32 : 64); lane += 16)
-			found |= find_in_lanes(field.text + at + lane, one, other) << lane;
+			found |= (uint64) lanes_find(stops, lanes_load(field.text + at + lane)) << lane;
 		for (found &= UINT64_MAX >> Max(64 - left, 0); found != 0; found &= found - 1)
 			*end++ = at + __builtin_ctzll(found);
 	}

@@ -38,6 +38,22 @@ static const double number_double_powers[23] = {1e0,  1e1,	1e2,  1e3,	1e4,  1e5,
 												1e8,  1e9,	1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
 												1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
+/* The first 64 bits of every twentieth power of ten, from 1e-340 to 1e300. */
+#define NUMBER_LEAST_POWER (-340)
+static const uint64_t number_far_powers[33] = {
+	UINT64_C(0xBAAEE17FA23EBF76), UINT64_C(0xFD00B897478238D0), UINT64_C(0xAB70FE17C79AC6CA),
+	UINT64_C(0xE858AD248F5C22C9), UINT64_C(0x9D71AC8FADA6C9B5), UINT64_C(0xD5605FCDCF32E1D6),
+	UINT64_C(0x9096EA6F3848984F), UINT64_C(0xC3F490AA77BD60FC), UINT64_C(0x84C8D4DFD2C63F3B),
+	UINT64_C(0xB3F4E093DB73A093), UINT64_C(0xF3E2F893DEC3F126), UINT64_C(0xA54394FE1EEDB8FE),
+	UINT64_C(0xDFF9772470297EBD), UINT64_C(0x97C560BA6B0919A5), UINT64_C(0xCDB02555653131B6),
+	UINT64_C(0x8B61313BBABCE2C6), UINT64_C(0xBCE5086492111AEA), UINT64_C(0x8000000000000000),
+	UINT64_C(0xAD78EBC5AC620000), UINT64_C(0xEB194F8E1AE525FD), UINT64_C(0x9F4F2726179A2245),
+	UINT64_C(0xD7E77A8F87DAF7FB), UINT64_C(0x924D692CA61BE758), UINT64_C(0xC646D63501A1511D),
+	UINT64_C(0x865B86925B9BC5C2), UINT64_C(0xB616A12B7FE617AA), UINT64_C(0xF6C69A72A3989F5B),
+	UINT64_C(0xA738C6BEBB12D16C), UINT64_C(0xE2A0B5DC971F303A), UINT64_C(0x9991A6F3D6BF1765),
+	UINT64_C(0xD01FEF10A657842C), UINT64_C(0x8D07E33455637EB2), UINT64_C(0xBF21E44003ACDD2C),
+};
+
 /* digits / 10^scale, with a sign. */
 typedef struct Spelled
 {
@@ -120,6 +136,34 @@ number_parse_integer(const char *text, uint32_t length, int64_t *result)
 	return true;
 }
 
+/* The same as number_load_digits, but for none to eight. */
+static ALWAYS_INLINE uint64_t
+number_load_any_digits(const char *text, uint32_t length)
+{
+	return number_load_digits(text, length) & -(uint64_t) (length != 0);
+}
+
+/* 9 to 25 characters with a point among the first eight.  No branch depends on how many. */
+static ALWAYS_INLINE bool
+number_parse_fraction(const char *text, uint32_t length, uint32_t point, Spelled *result)
+{
+	uint32_t rest = length - 9;
+	uint32_t middle = rest < 8 ? rest : 8;
+	uint64_t before = first_bytes(point);
+	uint64_t first =
+		((load_word(text) & before) | (load_word(text + 1) & ~before)) ^ EACH_BYTE('0');
+	uint64_t second = number_load_any_digits(text + 9, middle);
+	uint64_t third = number_load_any_digits(text + 17, rest - middle);
+	uint64_t head = number_join_digits(first);
+
+	result->digits = head * number_powers_of_ten[rest] +
+					 number_join_digits(second) * number_powers_of_ten[rest - middle] +
+					 number_join_digits(third);
+	result->scale = (int) (length - point - 1);
+	return (number_non_digits(first) | number_non_digits(second) | number_non_digits(third)) == 0 &&
+		   head < number_powers_of_ten[19 - rest];
+}
+
 static inline bool
 number_parse_long_spelled(const char *text, uint32_t length, Spelled *result)
 {
@@ -142,14 +186,20 @@ number_parse_long_spelled(const char *text, uint32_t length, Spelled *result)
 		   number_append_digits(text + whole + 1, fraction, &result->digits);
 }
 
-/* [+-]?[0-9]*\.?[0-9]*, with one to 19 digits after any leading zero */
+/* [+-]?[0-9]*\.?[0-9]*, with one to 19 digits after the leading zeros, and a scale of up to 24 */
 static ALWAYS_INLINE bool
-number_parse_spelled(const char *text, uint32_t length, Spelled *result)
+number_parse_digits(const char *text, uint32_t length, Spelled *result)
 {
 	result->negative = *text == '-';
 	number_skip_sign(&text, &length);
 	if (UNLIKELY(length - 1 >= 8))
+	{
+		uint64_t points = equal_bytes(load_word(text), '.');
+
+		if (length - 1 < 25 && points != 0)
+			return number_parse_fraction(text, length, __builtin_ctzll(points) / 8, result);
 		return length - 1 < 21 && number_parse_long_spelled(text, length, result);
+	}
 
 	/* Take the first byte that is no digit for the point, and move the digits before it up. */
 	uint64_t word = number_load_digits(text, length);
@@ -163,6 +213,52 @@ number_parse_spelled(const char *text, uint32_t length, Spelled *result)
 		return false;
 	result->digits = number_join_digits(word + (word & before) * 0xFF);
 	result->scale = (int) ((point * UINT64_C(0x0706050403020100)) >> 56);
+	return true;
+}
+
+/* The same with a scale of up to 19. */
+static ALWAYS_INLINE bool
+number_parse_spelled(const char *text, uint32_t length, Spelled *result)
+{
+	return number_parse_digits(text, length, result) && result->scale <= 19;
+}
+
+/* The greatest power of two in a power of ten. */
+static ALWAYS_INLINE int
+number_binary_exponent(int power)
+{
+	return (power * 217706) >> 16;
+}
+
+/*
+ * digits * 10^power, for digits above zero, from the first 64 bits of each factor.  What is cut off
+ * comes to less than three in the last place, so the result is right if that much more would round
+ * alike.  False if not, which is seldom, or if it is not a normal double.
+ */
+static ALWAYS_INLINE bool
+number_multiply_roughly(uint64_t digits, int power, double *result)
+{
+	uint32_t place = (uint32_t) (power - NUMBER_LEAST_POWER);
+
+	if (UNLIKELY(place >= 20 * sizeof(number_far_powers) / sizeof(uint64_t)))
+		return false;
+
+	int near = (int) (place % 20);
+	int shift = __builtin_clzll(digits);
+	uint64_t factor = number_powers_of_ten[near] << (63 - number_binary_exponent(near));
+	uint64_t product = (UnsignedWide) (digits << shift) * factor >> 64;
+	int64_t half = (int64_t) ((UnsignedWide) product * number_far_powers[place / 20] >> 65);
+	int64_t exponent =
+		number_binary_exponent(near) + number_binary_exponent(power - near) + 3 - shift;
+	double rounded = (double) half;
+	uint64_t bits;
+
+	memcpy(&bits, &rounded, sizeof(bits));
+	if (UNLIKELY(half > INT64_MAX - 2 || rounded != (double) (half + 2) ||
+				 (uint64_t) ((int64_t) (bits >> 52) + exponent - 2) >= 2045))
+		return false;
+	bits += (uint64_t) exponent << 52;
+	memcpy(result, &bits, sizeof(bits));
 	return true;
 }
 
@@ -191,56 +287,62 @@ number_divide_exactly(uint64_t digits, int scale)
 	return (double) (int64_t) quotient * power;
 }
 
+/* One operation on two exact doubles is correctly rounded. */
+static inline bool
+number_scale_exactly(uint64_t digits, int scale, double *result)
+{
+	bool exact = digits <= UINT64_C(1) << 53;
+
+	if (exact && scale >= 0 && scale <= 22)
+		*result = (double) (int64_t) digits / number_double_powers[scale];
+	else if (exact && scale < 0 && scale >= -22)
+		*result = (double) (int64_t) digits * number_double_powers[-scale];
+	else if (digits != 0 && scale >= 0 && scale <= 27)
+		*result = number_divide_exactly(digits, scale);
+	else
+		return false;
+	return true;
+}
+
+/* The first test stops well short of 2^53, so that a column of full doubles always fails it. */
 static ALWAYS_INLINE bool
 number_spelled_to_double(Spelled spelled, double *result)
 {
 	static const double signs[2] = {1.0, -1.0};
-	bool exact = spelled.digits <= UINT64_C(1) << 53;
 	double magnitude;
 
-	/* One operation on two exact doubles is correctly rounded. */
-	if (LIKELY(exact && spelled.scale >= 0 && spelled.scale <= 22))
+	if (spelled.digits < UINT64_C(1) << 44 && (unsigned) spelled.scale <= 22)
 		magnitude = (double) (int64_t) spelled.digits / number_double_powers[spelled.scale];
-	else if (exact && spelled.scale < 0 && spelled.scale >= -22)
-		magnitude = (double) (int64_t) spelled.digits * number_double_powers[-spelled.scale];
-	else if (spelled.digits != 0 && spelled.scale >= 0 && spelled.scale <= 27)
-		magnitude = number_divide_exactly(spelled.digits, spelled.scale);
-	else
+	else if (UNLIKELY(spelled.digits == 0 ||
+					  !number_multiply_roughly(spelled.digits, -spelled.scale, &magnitude)) &&
+			 !number_scale_exactly(spelled.digits, spelled.scale, &magnitude))
 		return false;
 	*result = magnitude * signs[spelled.negative];
 	return true;
 }
 
-/* A spelled number, then [eE][+-]?[0-9]{1,2} */
-static inline bool
-number_parse_scientific(const char *text, uint32_t length, double *result)
-{
-	Spelled spelled;
-	uint32_t mark = length;
-	uint64_t exponent = 0;
-
-	while (mark > 0 && length - mark < 4 && (text[mark - 1] | 0x20) != 'e')
-		mark--;
-	if (mark < 2 || mark == length || (text[mark - 1] | 0x20) != 'e')
-		return false;
-
-	uint32_t first = mark + (text[mark] == '-' || text[mark] == '+');
-
-	if (first == length || !number_append_digits(text + first, length - first, &exponent) ||
-		!number_parse_spelled(text, mark - 1, &spelled))
-		return false;
-	spelled.scale += text[mark] == '-' ? (int) exponent : -(int) exponent;
-	return number_spelled_to_double(spelled, result);
-}
-
+/* Those digits, and perhaps [eE][+-]?[0-9]+ in at most eight characters */
 static ALWAYS_INLINE bool
 number_parse_double(const char *text, uint32_t length, double *result)
 {
+	uint32_t tail = length < 8 ? length : 8;
+	uint64_t marks =
+		equal_bytes(load_word(text + length - tail) | EACH_BYTE(0x20), 'e') & first_bytes(tail);
+	int64_t exponent = 0;
 	Spelled spelled;
 
-	if (LIKELY(number_parse_spelled(text, length, &spelled)))
-		return number_spelled_to_double(spelled, result);
-	return number_parse_scientific(text, length, result);
+	if (marks != 0)
+	{
+		uint32_t after = tail - 1 - __builtin_ctzll(marks) / 8;
+
+		if (!number_parse_integer(text + length - after, after, &exponent))
+			return false;
+		length -= after + 1;
+	}
+	if (!number_parse_digits(text, length, &spelled))
+		return false;
+	spelled.scale -= (int) exponent;
+	return number_spelled_to_double(spelled, result);
 }
 
 /* The nearest float, held in a double.  Rounding twice is right unless the first gives a tie. */
@@ -253,7 +355,8 @@ number_parse_float(const char *text, uint32_t length, double *result)
 	if (!number_parse_double(text, length, &wide))
 		return false;
 	memcpy(&bits, &wide, sizeof(bits));
-	if (UNLIKELY((bits & 0x1FFFFFFF) == 0x10000000 || __builtin_fabs(wide) > 3e38))
+	if (UNLIKELY((bits & 0x1FFFFFFF) == 0x10000000 || __builtin_fabs(wide) > 3e38 ||
+				 (__builtin_fabs(wide) < 2e-38 && wide != 0)))
 		return false;
 	*result = (float) wide;
 	return true;

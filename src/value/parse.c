@@ -5,11 +5,12 @@
 #include "value/spelled.h"
 
 #include "catalog/pg_type.h"
-#include "mb/pg_wchar.h"
 
 #include "value/calendar.h"
+#include "value/characters.h"
 #include "value/decimal.h"
 #include "value/hive_rules.h"
+#include "value/uuid_digits.h"
 
 /* What a type's modifier comes to, worked out once for a column. */
 typedef struct Limits
@@ -138,35 +139,51 @@ parse_date(const char *text, uint32 length, Limits limits, Value *value, int32 *
 }
 
 static ALWAYS_INLINE bool
+parse_time(const char *text, uint32 length, Limits limits, Value *value, int32 *size)
+{
+	return calendar_parse_time(text, length, limits.scale, &value->integer);
+}
+
+static ALWAYS_INLINE bool
 parse_timestamp(const char *text, uint32 length, Limits limits, Value *value, int32 *size)
 {
-	return calendar_parse_timestamp(text, length, limits.scale, false, &value->integer);
+	return calendar_parse_any_timestamp(text, length, limits.scale, false, &value->integer);
 }
 
 static ALWAYS_INLINE bool
 parse_timestamptz(const char *text, uint32 length, Limits limits, Value *value, int32 *size)
 {
-	return calendar_parse_timestamp(text, length, limits.scale, true, &value->integer);
+	return calendar_parse_any_timestamp(text, length, limits.scale, true, &value->integer);
+}
+
+static ALWAYS_INLINE bool
+parse_uuid(const char *text, uint32 length, Limits limits, Value *value, int32 *size)
+{
+	char *bytes = arena_allocate(limits.arena, UUID_BYTES);
+
+	value->datum = PointerGetDatum(bytes);
+	return uuid_parse(text, length, bytes);
 }
 
 static ALWAYS_INLINE bool
 parse_varchar(const char *text, uint32 length, Limits limits, Value *value, int32 *size)
 {
-	return length <= limits.most || pg_mbstrlen_with_len(text, (int) length) <= limits.most;
+	return length <= limits.most || characters_count(text, *size) <= limits.most;
 }
 
 static ALWAYS_INLINE bool
 parse_char(const char *text, uint32 length, Limits limits, Value *value, int32 *size)
 {
-	int64 spaces =
-		limits.most - (is_plain_ascii(text, length) ? *size : pg_mbstrlen_with_len(text, *size));
+	int64 spaces = limits.most - characters_count(text, *size);
 
 	if (spaces > 0)
 	{
 		char *padded = arena_allocate(limits.arena, length + spaces);
 
-		memcpy(padded, text, length);
-		memset(padded + length, ' ', spaces);
+		copy_padded(padded, text, length);
+		memset(padded + length, ' ', 32);
+		if (spaces > 32)
+			memset(padded + length, ' ', spaces);
 		value->text = padded;
 		*size += (int32) spaces;
 	}
@@ -208,9 +225,14 @@ parse_typed(const ValueType *type, Limits limits, Column *column, Selection rows
 			return parse_decimals(type->typmod, limits, column, rows, space);
 		case DATEOID:
 			return parse_each(parse_date, limits, column, rows, space);
+		case UUIDOID:
+			return parse_each(parse_uuid, limits, column, rows, space);
+		case TIMEOID:
+			limits.scale = calendar_decimals(type->typmod);
+			return parse_each(parse_time, limits, column, rows, space);
 		case TIMESTAMPOID:
 		case TIMESTAMPTZOID:
-			limits.scale = type->typmod < 0 || type->typmod >= 6 ? 9 : type->typmod;
+			limits.scale = calendar_decimals(type->typmod);
 			return type->oid == TIMESTAMPOID
 					   ? parse_each(parse_timestamp, limits, column, rows, space)
 					   : parse_each(parse_timestamptz, limits, column, rows, space);
@@ -251,7 +273,8 @@ parse_hive_date(const char *text, uint32 length, Limits limits, Value *value, in
 static ALWAYS_INLINE bool
 parse_hive_timestamp(const char *text, uint32 length, Limits limits, Value *value, int32 *size)
 {
-	return length >= 19 && text[10] == ' ' && parse_timestamp(text, length, limits, value, size) &&
+	return length >= 19 && text[10] == ' ' &&
+		   calendar_parse_timestamp(text, length, limits.scale, false, &value->integer) &&
 		   value->integer > calendar_days(1583, 1, 1) * USECS_PER_DAY;
 }
 
@@ -282,47 +305,59 @@ value_has_short_form(const ValueType *type)
 	int scale = decimal_typmod_scale(type->typmod);
 
 	return (type->oid == INT2OID || type->oid == INT4OID || type->oid == INT8OID ||
-			type->oid == FLOAT8OID ||
-			(type->oid == NUMERICOID && type->typmod >= VARHDRSZ && scale >= 0 &&
-			 scale <= SHORT_DIGITS)) &&
+			type->kind == VALUE_FLOAT ||
+			(type->oid == NUMERICOID &&
+			 (type->typmod < VARHDRSZ || (scale >= 0 && scale <= SHORT_DIGITS)))) &&
 		   short_available();
+}
+
+static ShortGoal
+short_goal(const ValueType *type)
+{
+	if (type->kind == VALUE_DECIMAL)
+		return type->typmod < VARHDRSZ ? SHORT_DECIMAL : SHORT_SCALED;
+	return type->oid == FLOAT8OID	? SHORT_DOUBLE
+		   : type->oid == FLOAT4OID ? SHORT_FLOAT
+									: SHORT_INTEGER;
+}
+
+Selection
+value_parse_short_with(const ValueType *type, char point, ShortFields *fields, Column *column,
+					   Selection rows, uint16 *space)
+{
+	ShortGoal goal = short_goal(type);
+	int scale = goal == SHORT_SCALED ? decimal_typmod_scale(type->typmod) : 0;
+	int digits = goal == SHORT_SCALED ? Min(decimal_typmod_precision(type->typmod), SHORT_DIGITS)
+									  : SHORT_DIGITS;
+	double most = type->oid == INT2OID	 ? PG_INT16_MAX
+				  : type->oid == INT4OID ? PG_INT32_MAX
+										 : number_double_powers[digits] - 1;
+	int count = 0;
+
+	fields->count = rows.count;
+
+	bool any_rejected = short_parse(fields, goal, number_double_powers[scale], most, point);
+
+	if (type->kind == VALUE_DECIMAL)
+		foreach_row(row, rows)
+			column->sizes[row] = goal == SHORT_SCALED ? scale : (int32) fields->tails[row_at];
+	if (selection_is_dense(rows))
+		memcpy(column->values, fields->words, rows.count * sizeof(Value));
+	else
+		foreach_row(row, rows)
+			column->values[row].integer = (int64) fields->words[row_at];
+	if (any_rejected)
+		foreach_row(row, rows)
+		{
+			space[count] = row;
+			count += fields->sizes[row_at] != 0;
+		}
+	return (Selection){space, count};
 }
 
 Selection
 value_parse_short(const ValueType *type, ShortFields *fields, Column *column, Selection rows,
 				  uint16 *space)
 {
-	bool is_decimal = type->kind == VALUE_DECIMAL;
-	int scale = is_decimal ? decimal_typmod_scale(type->typmod) : 0;
-	int digits =
-		is_decimal ? Min(decimal_typmod_precision(type->typmod), SHORT_DIGITS) : SHORT_DIGITS;
-	int count = 0;
-
-	fields->count = rows.count;
-
-	bool any_rejected = short_parse(fields,
-									is_decimal					? SHORT_SCALED
-									: type->kind == VALUE_FLOAT ? SHORT_DOUBLE
-																: SHORT_INTEGER,
-									number_double_powers[scale],
-									type->oid == INT2OID   ? PG_INT16_MAX
-									: type->oid == INT4OID ? PG_INT32_MAX
-														   : number_double_powers[digits] - 1);
-
-	if (is_decimal)
-		foreach_row(row, rows)
-			column->sizes[row] = scale;
-	if (any_rejected)
-		foreach_row(row, rows)
-		{
-			column->values[row].integer = (int64) fields->words[row_at];
-			space[count] = row;
-			count += fields->sizes[row_at] != 0;
-		}
-	else if (selection_is_dense(rows))
-		memcpy(column->values, fields->words, rows.count * sizeof(Value));
-	else
-		foreach_row(row, rows)
-			column->values[row].integer = (int64) fields->words[row_at];
-	return (Selection){space, count};
+	return value_parse_short_with(type, '.', fields, column, rows, space);
 }

@@ -60,12 +60,6 @@ extern Selection value_parse_fast(const ValueType *type, Column *column, Selecti
 extern Selection value_parse_column(ValueParser *parser, Column *column, Selection rows,
 									uint16 *space, Arena *arena);
 
-/* Does value_parse_short suit the parser's spelling? */
-extern bool value_spelling_is_short(const ValueParser *parser);
-
-/* May one of the fields start with a zero that the spelling refuses? */
-extern bool value_short_has_code(const ValueParser *parser, const ShortFields *fields, int count);
-
 /* False only if value_parse_general is sure to refuse the text.  It is much cheaper than an error. */
 extern bool value_may_be_good(const ValueParser *parser, const char *text, int length);
 
@@ -78,6 +72,11 @@ extern bool value_has_short_form(const ValueType *type);
  */
 extern Selection value_parse_short(const ValueType *type, ShortFields *fields, Column *column,
 								   Selection rows, uint16 *space);
+
+/* Both again, in the parser's spelling. */
+extern bool value_spelling_is_short(const ValueParser *parser);
+extern Selection value_parse_short_column(const ValueParser *parser, ShortFields *fields,
+										  Column *column, Selection rows, uint16 *space);
 
 /* Uses the current memory context, for the result and for scratch.  Knows no Hive's rules. */
 extern Datum value_parse_general(ValueParser *parser, const char *text, int length);

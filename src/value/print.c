@@ -21,6 +21,7 @@
 #include "value/decimal.h"
 #include "value/hive_rules.h"
 #include "value/print_digits.h"
+#include "value/uuid_digits.h"
 
 /* The settings that output functions consult. */
 typedef struct OutputSettings
@@ -163,6 +164,23 @@ print_float(char *out, double number, bool is_single)
 	return digits_integer(out + 1, whole - 1);
 }
 
+static __attribute__((noinline)) char *
+print_long_float(char *out, double number, bool is_single)
+{
+	char *end =
+		is_single ? digits_shortest(out, number, true) : digits_shortest(out, number, false);
+
+	return LIKELY(end) ? end : print_float(out, number, is_single);
+}
+
+static ALWAYS_INLINE char *
+print_any_float(char *out, double number, bool is_single)
+{
+	char *end = is_single ? NULL : digits_double(out, number);
+
+	return LIKELY(end) ? end : print_long_float(out, number, is_single);
+}
+
 /*
  * Java 8 spells a whole number that fits a long by rounding off only as many digits as a quarter of
  * the gap to its neighbor has, which may leave more than the shortest has.
@@ -192,10 +210,7 @@ value_print_float(char *out, double number, bool is_single)
 	digits_init();
 	if (fabs(number) >= (is_single ? 0x1p24 : 0x1p53) && fabs(number) < 0x1p63)
 		return print_whole_float(out, number, is_single);
-
-	char *end = is_single ? NULL : digits_double(out, number);
-
-	return end ? end : print_float(out, number, is_single);
+	return print_any_float(out, number, is_single);
 }
 
 char *
@@ -253,10 +268,13 @@ print_fast(Oid type, const ValuePrinter *printer, char *out, Value value, int32 
 		case INT8OID:
 			return digits_integer(out, value.integer);
 		case FLOAT4OID:
-			return print_float(out, value.real, true);
+			return print_any_float(out, value.real, true);
 		case FLOAT8OID:
-			end = digits_double(out, value.real);
-			return LIKELY(end) ? end : print_float(out, value.real, false);
+			return print_any_float(out, value.real, false);
+		case TIMEOID:
+			return digits_time(out, value.integer);
+		case UUIDOID:
+			return uuid_print(out, DatumGetPointer(value.datum));
 		case NUMERICOID:
 			return UNLIKELY(size == DECIMAL_WIDE) ? NULL : digits_decimal(out, value.integer, size);
 		case DATEOID:
@@ -455,8 +473,9 @@ static Selection
 print_common(const ValuePrinter *printer, const Column *column, Selection rows, Column *texts,
 			 Arena *arena, uint16 *rejects)
 {
-	/* No text is longer than 32 bytes.  What they leave unused goes back to the arena. */
-	size_t room = (size_t) rows.count * 32 + DIGITS_ROOM;
+	/* What the texts leave unused goes back to the arena. */
+	size_t longest = printer->type.oid == UUIDOID ? UUID_CHARACTERS : 32;
+	size_t room = rows.count * longest + DIGITS_ROOM;
 	char *out = arena_allocate(arena, room);
 	Selection left;
 
@@ -472,6 +491,8 @@ print_common(const ValuePrinter *printer, const Column *column, Selection rows, 
 		PRINT_TYPE(FLOAT4OID);
 		PRINT_TYPE(FLOAT8OID);
 		PRINT_TYPE(NUMERICOID);
+		PRINT_TYPE(UUIDOID);
+		PRINT_TYPE(TIMEOID);
 		PRINT_TYPE(DATEOID);
 		PRINT_TYPE(TIMESTAMPOID);
 		PRINT_TYPE(TIMESTAMPTZOID);
@@ -480,10 +501,8 @@ print_common(const ValuePrinter *printer, const Column *column, Selection rows, 
 	}
 
 	int last = rows.rows[rows.count - 1];
-	size_t unused = out + room - (texts->values[last].text + texts->sizes[last]);
 
-	arena->free -= unused;
-	arena->room += unused;
+	arena_give_back(arena, out + room - (texts->values[last].text + texts->sizes[last]));
 	if (printer->spelling->decimal_comma)
 		foreach_row(row, rows)
 			use_decimal_comma(printer, (char *) texts->values[row].text, texts->sizes[row]);
@@ -502,7 +521,8 @@ value_print_column(ValuePrinter *printer, const Column *column, Selection rows, 
 		column_copy(texts, column, rows);
 		return;
 	}
-	if (rows.count > 0 && value_prints_plainly(printer))
+	if (rows.count > 0 && (value_prints_plainly(printer) || printer->type.oid == UUIDOID ||
+						   printer->type.oid == TIMEOID))
 		rows = print_common(printer, column, rows, texts, arena, rejects);
 	if (rows.count == 0)
 		return;

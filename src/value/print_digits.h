@@ -153,6 +153,75 @@ digits_double(char *out, double number)
 	return digits_fraction(out, (uint64_t) digits % DIGITS_WORD);
 }
 
+/*
+ * The shortest digits of any other number that Java writes without an exponent.  Its first 17 digits
+ * and the rest are worked out exactly.  They are rounded to fewer and fewer, and the last rounding
+ * that stays nearer than half the gap to the next double, or float, is taken.
+ */
+static ALWAYS_INLINE char *
+digits_shortest(char *out, double number, bool is_single)
+{
+	static const double decades[] = {1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+	const uint64_t hidden = UINT64_C(1) << 52;
+	double magnitude = __builtin_fabs(number);
+	uint64_t bits;
+
+	/* The gap below a power of two is half that above. */
+	memcpy(&bits, &magnitude, sizeof(bits));
+	if (UNLIKELY(!(magnitude >= 1e-3 && magnitude < 1e7) || bits % hidden == 0))
+		return NULL;
+
+	int shift = 1075 - (int) (bits >> 52);
+	int decade = ((52 - shift) * 1233) >> 12;
+
+	decade += magnitude >= decades[decade + 4];
+
+	uint64_t one = number_powers_of_ten[16 - decade];
+	UnsignedWide exact = (UnsignedWide) (bits % hidden + hidden) * one;
+	uint64_t first = (uint64_t) (exact >> shift);
+
+	/* Distances are in 2^-20 of the 17th digit, rounded down; a close call is not made. */
+	int64_t rest = (int64_t) ((uint64_t) exact >> (shift - 20) & 0xFFFFF);
+	int64_t reach = (int64_t) (is_single ? (UnsignedWide) one << 48 >> shift : one >> (shift - 19));
+	const int fewest = is_single ? 17 - 9 : 0;
+	const int most = 17 - (is_single ? 6 : 15);
+	uint64_t digits = 0;
+	bool is_close = false;
+
+#pragma GCC unroll 4
+	for (int dropped = fewest; dropped <= most; dropped++)
+	{
+		uint64_t unit = number_powers_of_ten[dropped];
+		int64_t below = (int64_t) (first % unit << 20) + rest;
+		int64_t above = (int64_t) (unit << 20) - below;
+		int64_t distance = below < above ? below : above;
+		uint64_t rounded = first - first % unit + (unit & -(uint64_t) (above < below));
+		uint64_t fits = -(uint64_t) (distance < reach);
+
+		is_close |= ((uint64_t) (distance - reach + 2) <= 4) | ((below == above) & fits);
+		digits = (rounded & fits) | (digits & ~fits);
+	}
+	if (UNLIKELY(is_close))
+		return NULL;
+
+	/* The fraction is printed behind a 1, as in digits_decimal. */
+	uint32_t whole = (uint32_t) magnitude;
+
+	*out = '-';
+
+	char *point = digits_short(out + (number < 0), whole);
+	char *end = digits_unsigned(point, digits - whole * one + one);
+	uint64_t last;
+
+	*point = '.';
+	while ((last = load_word(end - 8) ^ EACH_BYTE('0')) == 0 && end - point >= 16)
+		end -= 8;
+	end -= last == 0 ? 8 : __builtin_clzll(last) / 8;
+	while (end[-1] == '0')
+		end--;
+	return end + (end[-1] == '.');
+}
+
 /* The dates of a table are few, so the text of each is kept: eleven years' worth. */
 typedef struct KnownDate
 {
@@ -193,6 +262,20 @@ digits_date(char *out, int64_t days)
 	return out + 10;
 }
 
+/* Microseconds since midnight. */
+static ALWAYS_INLINE char *
+digits_time(char *out, uint64_t time)
+{
+	uint32_t seconds = time / CALENDAR_SECOND;
+	uint32_t fraction = time % CALENDAR_SECOND;
+	uint64_t word = digits_split_pairs(seconds / 3600 | seconds / 60 % 60 << 16 |
+									   (uint64_t) (seconds % 60) << 32);
+
+	store_word(out, (word & 0xFFFF) | (word >> 16 & 0xFFFF) << 24 | word >> 32 << 48 |
+						load_word("00:00:00"));
+	return fraction == 0 ? out + 8 : digits_fraction(out + 8, fraction * 100);
+}
+
 static ALWAYS_INLINE char *
 digits_timestamp(char *out, int64_t time)
 {
@@ -201,16 +284,8 @@ digits_timestamp(char *out, int64_t time)
 
 	if (UNLIKELY(digits_date(out, (int64_t) (since / day) + DIGITS_FIRST_DAY) == NULL))
 		return NULL;
-
-	uint32_t seconds = since % day / CALENDAR_SECOND;
-	uint32_t fraction = since % CALENDAR_SECOND;
-	uint64_t word = digits_split_pairs(seconds / 3600 | seconds / 60 % 60 << 16 |
-									   (uint64_t) (seconds % 60) << 32);
-
 	out[10] = ' ';
-	store_word(out + 11, (word & 0xFFFF) | (word >> 16 & 0xFFFF) << 24 | word >> 32 << 48 |
-							 load_word("00:00:00"));
-	return fraction == 0 ? out + 19 : digits_fraction(out + 19, fraction * 100);
+	return digits_time(out + 11, since % day);
 }
 
 #endif

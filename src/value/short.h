@@ -20,7 +20,8 @@ typedef struct ShortFields
 {
 	int count;
 	uint64_t words[BATCH_ROWS + SHORT_LANES]; /* the first eight bytes; then the result */
-	uint64_t tails[BATCH_ROWS + SHORT_LANES]; /* the next eight */
+	uint64_t
+		tails[BATCH_ROWS + SHORT_LANES]; /* the next eight; then the scale of a SHORT_DECIMAL */
 	uint64_t sizes[BATCH_ROWS + SHORT_LANES]; /* then nonzero if the field is rejected */
 } ShortFields;
 
@@ -35,8 +36,10 @@ short_set(ShortFields *fields, size_t at, const char *text, int size)
 typedef enum ShortGoal
 {
 	SHORT_DOUBLE,
+	SHORT_FLOAT,   /* held in a double */
 	SHORT_INTEGER, /* without a point */
 	SHORT_SCALED,  /* an integer: the number times "unit", if that is whole */
+	SHORT_DECIMAL, /* its digits, and their scale */
 } ShortGoal;
 
 /* Without vector shifts, which x86-64 has only from AVX2 on, number.h is faster. */
@@ -47,8 +50,8 @@ extern bool short_available(void);
 
 /*
  * Returns whether it rejected any field.  It rejects one whose digits, once scaled, come to more
- * than "most", which has at most SHORT_DIGITS.
+ * than "most", which has at most SHORT_DIGITS.  "point" is a full stop or a comma.
  */
-extern bool short_parse(ShortFields *fields, ShortGoal goal, double unit, double most);
+extern bool short_parse(ShortFields *fields, ShortGoal goal, double unit, double most, char point);
 
 #endif

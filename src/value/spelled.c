@@ -11,18 +11,56 @@
 
 #include "value/calendar.h"
 
+/* A day on which a zone's clocks are not changed. */
+typedef struct SteadyDay
+{
+	const pg_tz *zone;
+	int32 day;
+	int32 east; /* seconds */
+} SteadyDay;
+
+/* Eleven years' worth.  A zone lasts as long as the process. */
+static SteadyDay steady_days[4096];
+
+/* No zone is a whole day from UTC, so a day is steady if those around it are so in UTC. */
+static bool
+learn_day(const pg_tz *zone, int32 day, SteadyDay *steady)
+{
+	pg_time_t before = ((int64) day - 1 + POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY;
+	pg_time_t change;
+	long east;
+	long next_east;
+	int is_summer;
+	int changes =
+		pg_next_dst_boundary(&before, &east, &is_summer, &change, &next_east, &is_summer, zone);
+
+	if (changes < 0 || (changes > 0 && change <= before + (int64) 3 * SECS_PER_DAY))
+		return false;
+	*steady = (SteadyDay){zone, day, (int32) east};
+	return true;
+}
+
+static int32
+day_of(int64 time)
+{
+	return (int32) (time / USECS_PER_DAY - (time % USECS_PER_DAY < 0));
+}
+
 /* In an hour that is skipped or repeated, PostgreSQL's choice stands. */
 static int64
 local_to_utc(pg_tz *zone, int64 local)
 {
 	struct pg_tm fields;
 	fsec_t fraction;
-	long east;
 
 	if (zone == NULL)
 		return local;
-	if (pg_get_timezone_offset(zone, &east))
-		return local - east * USECS_PER_SEC;
+
+	int32 day = day_of(local);
+	SteadyDay *steady = &steady_days[(uint32) day % lengthof(steady_days)];
+
+	if (LIKELY(steady->zone == zone && steady->day == day) || learn_day(zone, day, steady))
+		return local - steady->east * USECS_PER_SEC;
 	timestamp2tm(local, NULL, &fields, &fraction, NULL, NULL);
 	return local + DetermineTimeZoneOffset(&fields, zone) * USECS_PER_SEC;
 }
@@ -37,7 +75,7 @@ spelled_time(const ValueParser *parser, const char *text, int length, int64 *val
 		(type->oid == TIMESTAMPOID && time.offset != 0))
 		return false;
 	if (type->oid == DATEOID)
-		*value = time.local / USECS_PER_DAY - (time.local % USECS_PER_DAY < 0);
+		*value = day_of(time.local);
 	else if (type->oid == TIMESTAMPOID || time.has_offset)
 		*value = time.local - time.offset * USECS_PER_SEC;
 	else
@@ -51,11 +89,10 @@ spelled_time(const ValueParser *parser, const char *text, int length, int64 *val
 static bool
 zoned_time(const ValueParser *parser, const char *text, int length, int64 *value)
 {
-	int32 typmod = parser->type.typmod;
-	int decimals = typmod < 0 || typmod >= 6 ? 9 : typmod;
+	int decimals = calendar_decimals(parser->type.typmod);
 
-	if (!calendar_parse_timestamp(text, length, decimals, false, value))
-		return calendar_parse_timestamp(text, length, decimals, true, value);
+	if (!calendar_parse_any_timestamp(text, length, decimals, false, value))
+		return calendar_parse_any_timestamp(text, length, decimals, true, value);
 	*value = local_to_utc(parser->spelling->zone, *value);
 	return true;
 }
@@ -160,8 +197,9 @@ spelled_like_code(const ValueParser *parser, const char *text, int length)
 		   parser->spelling->refuses_leading_zeros && spelled_as_integer(parser);
 }
 
-bool
-value_short_has_code(const ValueParser *parser, const ShortFields *fields, int count)
+/* May one of the fields start with a zero that the spelling refuses? */
+static bool
+short_has_code(const ValueParser *parser, const ShortFields *fields, int count)
 {
 	uint64 found = 0;
 
@@ -198,9 +236,26 @@ value_parse_column(ValueParser *parser, Column *column, Selection rows, uint16 *
 	return parse_plain(parser, column, rows, space, arena);
 }
 
+static char
+point_of(const Spelling *spelling)
+{
+	return spelling->decimal_comma ? ',' : '.';
+}
+
+/* A number with a thousands separator is rejected, like any other with a stray character. */
 bool
 value_spelling_is_short(const ValueParser *parser)
 {
-	return value_has_short_form(&parser->type) && !spelled_with_separators(parser) &&
-		   parser->greatest != PG_INT8_MAX;
+	return value_has_short_form(&parser->type) && parser->greatest != PG_INT8_MAX &&
+		   parser->spelling->thousands_separator != point_of(parser->spelling);
+}
+
+Selection
+value_parse_short_column(const ValueParser *parser, ShortFields *fields, Column *column,
+						 Selection rows, uint16 *space)
+{
+	if (short_has_code(parser, fields, rows.count))
+		return rows;
+	return value_parse_short_with(&parser->type, point_of(parser->spelling), fields, column, rows,
+								  space);
 }

@@ -13,6 +13,10 @@
 extern Selection value_parse_fast_as_hive(const ValueParser *parser, Column *column, Selection rows,
 										  uint16 *space, Arena *arena);
 
+/* value_parse_short, with a full stop or a comma for the point. */
+extern Selection value_parse_short_with(const ValueType *type, char point, ShortFields *fields,
+										Column *column, Selection rows, uint16 *space);
+
 /* A date or a timestamp by the parser's pattern. */
 extern bool spelled_time(const ValueParser *parser, const char *text, int length, int64 *value);
 

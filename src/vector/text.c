@@ -11,6 +11,7 @@
 #include "utils/formatting.h"
 #include "utils/memutils.h"
 
+#include "value/characters.h"
 #include "vector/order.h"
 
 #define TRIM_LEFT 1
@@ -67,7 +68,7 @@ text_of_integer(int64 value, int32 *size, Arena *arena)
 static ALWAYS_INLINE int32
 count_characters(const char *text, int32 size, bool is_ascii)
 {
-	return is_ascii || is_plain_ascii(text, size) ? size : pg_mbstrlen_with_len(text, size);
+	return is_ascii ? size : characters_count(text, size);
 }
 
 /* The bytes of the first characters of a text; of all of them, if it has too few. */
@@ -75,8 +76,7 @@ static ALWAYS_INLINE int32
 skip_characters(const char *text, int32 size, int64 count, bool is_ascii)
 {
 	count = Max(0, Min(count, size));
-	return is_ascii || is_plain_ascii(text, count) ? (int32) count
-												   : pg_mbcharcliplen(text, size, (int) count);
+	return is_ascii ? (int32) count : characters_skip(text, size, (int32) count);
 }
 
 /* The characters of the first argument from one place up to another, counted from 0. */
