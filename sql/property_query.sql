@@ -3,21 +3,12 @@
 \set ECHO none
 \getenv tests PG_ABS_SRCDIR
 \i :tests/sql/include/twins.sql
+\i :tests/sql/include/grammar.sql
 \set ECHO all
 \pset tuples_only on
 \pset format unaligned
-\set seed 1
-\getenv seed HIVE_TEST_SEED
 SET hive_fdw.split_size = '64kB';
 SET TimeZone = UTC;
-
--- The generator of random() differs between versions, so draws are hashes of a counter.
-CREATE SEQUENCE twins.draws;
-SET twins.seed = :'seed';
-CREATE FUNCTION twins.draw(bound int) RETURNS int LANGUAGE sql
-    RETURN (hashtext(current_setting('twins.seed') || nextval('twins.draws')) & 2147483647) % bound;
-CREATE FUNCTION twins.pick(choices anyarray) RETURNS anyelement LANGUAGE sql
-    AS 'SELECT choices[1 + twins.draw(cardinality(choices))]';
 
 SET search_path = twins;
 CALL make('v', 'id int, i int, j int, l int8, f float8, n numeric, p numeric(9, 2), t text, w text, b bool, d date, m timestamp', $$
@@ -29,8 +20,7 @@ CALL make('v', 'id int, i int, j int, l int8, f float8, n numeric, p numeric(9, 
            timestamp '1999-12-25' + nullif(draw(900), 9) * interval '100001.25 s'
     FROM generate_series(1, 4000) g$$);
 
--- A grammar: <x> stands for any expression of the kind x.  Leaves have no such parts.
-CREATE TABLE rules AS SELECT kind, array_agg(rule) FILTER (WHERE rule !~ '<[a-z]+>') AS leaves, array_agg(rule) AS rules FROM (VALUES
+INSERT INTO grammar VALUES
     ('int', $$i; i; j; id; 3; 0; NULL::int; (<int> + <int>); (<int> - <int>); (<int> * i); (<int> / nullif(<int>, 0)); (<int> % 7);
         abs(<int>); length(<text>); strpos(<text>, 'a'); (<date> - d); <bool>::int; coalesce(<int>, <int>); (j / <int>);
         CASE WHEN <bool> THEN <int> ELSE <int> END; CASE <int> WHEN 1 THEN <int> WHEN <int> THEN 2 END$$),
@@ -60,21 +50,7 @@ CREATE TABLE rules AS SELECT kind, array_agg(rule) FILTER (WHERE rule !~ '<[a-z]
         SELECT y::text, count(*), count(x) FROM (SELECT <key>, <call> FROM v GROUP BY 1) _(x, y) GROUP BY 1;
         SELECT <key>, <call>, array_agg(id ORDER BY id) FROM v WHERE <bool> GROUP BY 1;
         SELECT word, <call> FROM v, string_to_table(<text>, 'a') word WHERE <bool> GROUP BY 1;
-        SELECT <key>, <call> FROM (SELECT * FROM v WHERE <bool> UNION ALL SELECT * FROM v WHERE <bool>) v GROUP BY 1$$)
-) AS _(kind, alternatives), list(alternatives) AS rule GROUP BY kind;
-
-CREATE FUNCTION expand(wanted text, depth int) RETURNS text LANGUAGE plpgsql AS $$
-DECLARE
-    result text := (SELECT pick(CASE WHEN depth > 0 THEN rules ELSE leaves END) FROM rules WHERE kind = wanted);
-    part text;
-BEGIN
-    LOOP
-        part := substring(result FROM '<([a-z]+)>');
-        EXIT WHEN part IS NULL;
-        result := regexp_replace(result, '<[a-z]+>', expand(part, depth - 1));
-    END LOOP;
-    RETURN result;
-END $$;
+        SELECT <key>, <call> FROM (SELECT * FROM v WHERE <bool> UNION ALL SELECT * FROM v WHERE <bool>) v GROUP BY 1$$);
 
 -- Each round has settings of its own.
 CREATE FUNCTION round_of(count int) RETURNS SETOF text LANGUAGE plpgsql AS $$
