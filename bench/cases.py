@@ -9,6 +9,7 @@ import cases_hiveql
 import cases_interfaces
 import cases_join
 import cases_scale
+import cases_order
 import cases_scan
 import cases_tpch
 import cases_write
@@ -28,6 +29,7 @@ SUITES = {
     "h2o": Suite(cases_h2o.CASES, runs=1),
     "join": Suite(cases_join.CASES, runs=3),
     "tpch": Suite(cases_tpch.CASES, runs=1),
+    "order": Suite(cases_order.CASES, runs=1),
     "formats": Suite(cases_formats.CASES, runs=3),
     "write": Suite(cases_write.CASES, runs=3),
     "scale": Suite(cases_scale.CASES, runs=3),
