@@ -7,7 +7,7 @@ MODULE_big = hive_fdw
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(top)/hive_fdw.control)
 
 # A folder may use only the folders before it.
-FOLDERS = storage codec value format vector table rewrite scan aggregate join infer commit write send dfs health \
+FOLDERS = storage codec value format vector table rewrite scan aggregate order join infer commit write send dfs health \
 	metastore cluster $(addprefix hiveql/,syntax session runtime functions transform expression query statement)
 in_folders = $(wildcard $(top)/src/$(1)) $(foreach f,$(FOLDERS),$(wildcard $(top)/src/$(f)/$(1)))
 

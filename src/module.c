@@ -19,6 +19,7 @@
 #include "join/plan.h"
 #include "metastore/import.h"
 #include "rewrite/rewrite.h"
+#include "order/plan.h"
 #include "scan/analyze.h"
 #include "scan/node.h"
 #include "scan/plan.h"
@@ -97,6 +98,7 @@ _PG_init(void)
 	write_init();
 	send_init();
 	transform_init();
+	order_init(); /* after the script node has taken the windows that stand for it */
 	state_init();
 	cluster_init();
 	MarkGUCPrefixReserved("hive_fdw");

@@ -151,12 +151,14 @@ sort_batch(Merge *merge, Sorting *sorting, int count)
 			row + 1 < count ? reader_row_position(reader, row + 1) : extent_so_far(reader).end;
 
 		resetStringInfo(bytes);
-		appendStringInfoSpaces(bytes, VARHDRSZ);
 		take_lines(merge, end, bytes);
-		SET_VARSIZE(bytes->data, bytes->len);
-		row_sort_put(sorting->sort, sorting->tag++, (const Column *const *) sorting->columns, row,
-					 (const bytea *) bytes->data);
+		row_sort_put(sorting->sort, row,
+					 (SortedRow){sorting->tag++,
+								 memcpy(arena_allocate(&sorting->arena, bytes->len), bytes->data,
+										bytes->len),
+								 bytes->len});
 	}
+	row_sort_add(sorting->sort, (const Column *const *) sorting->columns, selection_first(count));
 	MemoryContextSwitchTo(caller);
 	arena_reset(&sorting->arena);
 }

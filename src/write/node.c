@@ -141,7 +141,9 @@ write_in_parallel(WriteNode *node)
 	SharedWrite *shared = node->shared;
 	Exchange *exchange = (Exchange *) shared->exchange;
 	ShuffleVenue venue = exchange_venue(exchange, 0, node->base.ss.ps.state->es_query_dsa);
-	Router *router = router_create(node->table, &shared->staging, &venue, shared->processes);
+	Router *router = boolVal(private_of(node, WRITE_IS_ORDERED))
+						 ? router_create(node->table, &shared->staging, NULL, 1)
+						 : router_create(node->table, &shared->staging, &venue, shared->processes);
 	int phase = exchange_join(exchange);
 
 	/* One that comes later finds the input used up. */

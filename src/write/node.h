@@ -14,9 +14,10 @@
 
 typedef enum WritePrivate
 {
-	WRITE_RELATION, /* an Integer: the table's place in the range table, or 0 for an export */
-	WRITE_COLUMNS,	/* of an export: a target list with their names and types */
-	WRITE_OPTIONS,	/* of an export */
+	WRITE_RELATION,	  /* an Integer: the table's place in the range table, or 0 for an export */
+	WRITE_COLUMNS,	  /* of an export: a target list with their names and types */
+	WRITE_OPTIONS,	  /* of an export */
+	WRITE_IS_ORDERED, /* a Boolean: of the parallel processes, only one gets rows */
 } WritePrivate;
 
 #define WRITE_EXPORT_NAME "export"

@@ -20,6 +20,7 @@
 #include "utils/rel.h"
 
 #include "rewrite/reparse.h"
+#include "order/paths.h"
 #include "settings.h"
 #include "table/table.h"
 #include "write/node.h"
@@ -29,6 +30,7 @@ typedef struct Planning
 {
 	PlannerGlobal *global;
 	bool is_parallel; /* the top of its plan is a Gather for the writer to go under */
+	bool is_ordered;  /* under that, one process has all the rows */
 } Planning;
 
 static Planning *planning;
@@ -38,11 +40,30 @@ static planner_hook_type next_planner;
 static create_upper_paths_hook_type next_paths_hook;
 static ExecutorStart_hook_type next_start_hook;
 
+static Path *
+gather_for_writer(PlannerInfo *root, RelOptInfo *output, Path *partial)
+{
+	return &create_gather_path(root, output, partial, partial->pathtarget, NULL, &(double){0})
+				->path;
+}
+
+/* If the workers sort for one process, the writer can take the rows from the sort in batches. */
+static bool
+consider_sorting_workers(PlannerInfo *root, RelOptInfo *output)
+{
+	Path *partial = order_without_gather(linitial(output->pathlist));
+
+	if (partial == NULL || !output->consider_parallel)
+		return false;
+	output->pathlist = list_make1(gather_for_writer(root, output, partial));
+	planning->is_parallel = planning->is_ordered = true;
+	return true;
+}
+
 /* Any partial path will do that needs no last step, such as a sort or a limit. */
 static void
 consider_workers(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 {
-	double no_rows = 0;
 	ListCell *cell;
 
 	if (!output->consider_parallel || input->partial_pathlist == NIL || limit_needed(root->parse) ||
@@ -50,8 +71,7 @@ consider_workers(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 		return;
 
 	Path *partial = linitial(input->partial_pathlist);
-	Path *gather =
-		&create_gather_path(root, output, partial, partial->pathtarget, NULL, &no_rows)->path;
+	Path *gather = gather_for_writer(root, output, partial);
 	Cost per_row = cpu_tuple_cost + list_length(partial->pathtarget->exprs) * cpu_operator_cost;
 
 	foreach(cell, output->pathlist)
@@ -75,7 +95,8 @@ add_upper_paths(PlannerInfo *root, UpperRelationKind step, RelOptInfo *input, Re
 	if (planning == NULL || step != UPPERREL_FINAL || root->parent_root != NULL)
 		return;
 	planning->global = root->glob;
-	consider_workers(root, input, output);
+	if (!consider_sorting_workers(root, output))
+		consider_workers(root, input, output);
 }
 
 /* Planning may run queries, which are planned in their turn. */
@@ -112,7 +133,7 @@ plan_writing(Query *query, const char *text, int options, ParamListInfo paramete
 	if (purpose.global == NULL)
 		elog(ERROR, "another extension planned the query of a write");
 	writer->methods = &write_node_methods;
-	writer->custom_private = private;
+	writer->custom_private = lappend(private, makeBoolean(purpose.is_ordered));
 	writer->scan.plan.startup_cost = writer->scan.plan.total_cost = (*place)->total_cost;
 	writer->scan.plan.parallel_aware = writer->scan.plan.parallel_safe = is_parallel;
 	writer->scan.plan.plan_node_id = purpose.global->lastPlanNodeId++;

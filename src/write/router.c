@@ -230,12 +230,10 @@ write_rows(Router *router, const Column *const *columns, Selection rows, WriterB
 	if (router->sort != NULL)
 	{
 		foreach_row(row, rows)
-		{
-			bytea *bytes = (bytea *) writer_copy_row(writer, row, VARHDRSZ);
-
-			SET_VARSIZE(bytes, VARHDRSZ + writer_row_length(writer, (int) row));
-			row_sort_put(router->sort, (intptr_t) buffers[row], columns, (int) row, bytes);
-		}
+			row_sort_put(router->sort, (int) row,
+						 (SortedRow){(intptr_t) buffers[row], writer_copy_row(writer, row, 0),
+									 writer_row_length(writer, (int) row)});
+		row_sort_add(router->sort, columns, rows);
 		return;
 	}
 	for (int done; (done = writer_put(writer, rows, buffers)) < rows.count;)

@@ -1,126 +1,113 @@
 /*
  * row_sort.c
- *		Sorts tuples of a tag, the sort keys and the finished row.
+ *		Sorts rows of a tag, the finished row and the sort keys.
  */
 #include "write/row_sort.h"
 
 #include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
-#include "executor/tuptable.h"
 #include "parser/parse_oper.h"
 #include "utils/lsyscache.h"
-#include "utils/tuplesort.h"
+
+#include "order/sorter.h"
+
+enum
+{
+	TAG_COLUMN,
+	BYTES_COLUMN,
+	FIRST_KEY_COLUMN,
+};
 
 struct RowSort
 {
 	const Buckets *buckets;
-	MemoryContext memory;
-	int kilobytes;
-	int keys; /* with the tag */
-	TupleTableSlot *in;
-	TupleTableSlot *out;
-	Tuplesortstate *state; /* NULL while it is empty */
-	bool is_sorted;
-	ValueType *types; /* by place in the tuple */
-
-	/* In the order of comparison. */
-	AttrNumber *numbers;
-	Oid *operators;
-	Oid *collations;
-	bool *nulls_first;
+	Ordering ordering;
+	const Column **columns;
+	Column *tags;
+	Column *bytes;
+	Sorter *sorter;
+	Stretch waiting;
+	int64 spilled;
 };
+
+static OrderKey
+key_for(int column, Oid type, bool descending, bool nulls_first)
+{
+	Oid less;
+	Oid greater;
+
+	get_sort_group_operators(type, true, false, true, &less, NULL, &greater, NULL);
+	return order_key(column, value_type(type, -1), descending ? greater : less,
+					 type_is_collatable(type) ? C_COLLATION_OID : InvalidOid, nulls_first);
+}
 
 RowSort *
 row_sort_create(const Table *table, const Buckets *buckets, TagRole role, int kilobytes)
 {
-	RowSort *sort = palloc(sizeof(RowSort));
-	int keys = 1 + buckets->sort_count;
-	TupleDesc descriptor = CreateTemplateTupleDesc(keys + 1);
+	RowSort *sort = palloc0(sizeof(RowSort));
+	int count = FIRST_KEY_COLUMN + buckets->sort_count;
+	ValueType *types = palloc(count * sizeof(ValueType));
+	OrderKey *keys = palloc((1 + buckets->sort_count) * sizeof(OrderKey));
+	OrderKey *next = keys + (role == TAG_COMES_FIRST);
 
-	*sort = (RowSort){.buckets = buckets,
-					  .memory = CurrentMemoryContext,
-					  .kilobytes = kilobytes,
-					  .keys = keys,
-					  .types = palloc(keys * sizeof(ValueType)),
-					  .numbers = palloc(keys * sizeof(AttrNumber)),
-					  .operators = palloc(keys * sizeof(Oid)),
-					  .collations = palloc(keys * sizeof(Oid)),
-					  .nulls_first = palloc(keys * sizeof(bool))};
-	for (int i = 0; i < keys; i++)
+	if (buckets->sort_count >= ORDER_MAX_KEYS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("rows cannot be sorted by more than %d columns", ORDER_MAX_KEYS - 1),
+				errhint("Name fewer columns in the option \"sorted_by\"."));
+	types[TAG_COLUMN] = value_type(INT8OID, -1);
+	types[BYTES_COLUMN] = value_type(TEXTOID, -1);
+	for (int i = 0; i < buckets->sort_count; i++, next++)
 	{
-		int place = role == TAG_COMES_FIRST ? i : (i + 1) % keys;
-		const BucketSortKey *key = place > 0 ? &buckets->sort_keys[place - 1] : NULL;
-		Oid type = key ? table_attribute(table, key->attribute)->atttypid : INT8OID;
-		Oid less;
-		Oid greater;
+		const BucketSortKey *key = &buckets->sort_keys[i];
 
-		get_sort_group_operators(type, true, false, true, &less, NULL, &greater, NULL);
-		sort->types[place] = value_type(type, -1);
-		sort->numbers[i] = (AttrNumber) (place + 1);
-		sort->operators[i] = key && key->descending ? greater : less;
-		sort->collations[i] = type_is_collatable(type) ? C_COLLATION_OID : InvalidOid;
-		sort->nulls_first[i] = key && key->nulls_first;
-		TupleDescInitEntry(descriptor, sort->numbers[i], NULL, type, -1, 0);
+		*next = key_for(FIRST_KEY_COLUMN + i, table_attribute(table, key->attribute)->atttypid,
+						key->descending, key->nulls_first);
+		types[FIRST_KEY_COLUMN + i] = next->type;
 	}
-	TupleDescInitEntry(descriptor, (AttrNumber) (keys + 1), NULL, BYTEAOID, -1, 0);
-	sort->in = MakeSingleTupleTableSlot(descriptor, &TTSOpsVirtual);
-	sort->out = MakeSingleTupleTableSlot(descriptor, &TTSOpsMinimalTuple);
+	*(role == TAG_COMES_FIRST ? keys : next) = key_for(TAG_COLUMN, INT8OID, false, false);
+	sort->buckets = buckets;
+	sort->ordering = (Ordering){{count, types}, keys, 1 + buckets->sort_count};
+	sort->columns = palloc(count * sizeof(Column *));
+	sort->tags = column_create();
+	sort->bytes = column_create();
+	sort->sorter = sorter_create(&sort->ordering, (size_t) kilobytes * 1024, NULL, &sort->spilled);
 	return sort;
 }
 
-static void
-begin(RowSort *sort)
+void
+row_sort_put(RowSort *sort, int row, SortedRow finished)
 {
-	MemoryContext caller = MemoryContextSwitchTo(sort->memory);
-
-	sort->state = tuplesort_begin_heap(sort->in->tts_tupleDescriptor, sort->keys, sort->numbers,
-									   sort->operators, sort->collations, sort->nulls_first,
-									   sort->kilobytes, NULL, 0);
-	sort->is_sorted = false;
-	MemoryContextSwitchTo(caller);
+	cell_put(sort->tags, row, (Cell){.value.integer = finished.tag});
+	cell_put(sort->bytes, row, (Cell){{.text = finished.bytes}, (int32) finished.length, false});
 }
 
 void
-row_sort_put(RowSort *sort, int64 tag, const Column *const *columns, int row, const bytea *bytes)
+row_sort_add(RowSort *sort, const Column *const *columns, Selection rows)
 {
-	TupleTableSlot *slot = ExecClearTuple(sort->in);
-
-	if (sort->state == NULL)
-		begin(sort);
-	slot->tts_isnull[0] = slot->tts_isnull[sort->keys] = false;
-	slot->tts_values[0] = Int64GetDatum(tag);
-	for (int i = 1; i < sort->keys; i++)
-	{
-		const Column *column = columns[sort->buckets->sort_keys[i - 1].attribute - 1];
-
-		slot->tts_isnull[i] = column->nulls[row];
-		slot->tts_values[i] = column_datum(&sort->types[i], column, row);
-	}
-	slot->tts_values[sort->keys] = PointerGetDatum(bytes);
-	tuplesort_puttupleslot(sort->state, ExecStoreVirtualTuple(slot));
+	sort->columns[TAG_COLUMN] = sort->tags;
+	sort->columns[BYTES_COLUMN] = sort->bytes;
+	for (int i = 0; i < sort->buckets->sort_count; i++)
+		sort->columns[FIRST_KEY_COLUMN + i] = columns[sort->buckets->sort_keys[i].attribute - 1];
+	sorter_add(sort->sorter, sort->columns, rows);
 }
 
 bool
 row_sort_next(RowSort *sort, SortedRow *row)
 {
-	TupleTableSlot *slot = sort->out;
+	Stretch *waiting = &sort->waiting;
 
-	if (sort->state == NULL)
-		return false;
-	if (!sort->is_sorted)
-		tuplesort_performsort(sort->state);
-	sort->is_sorted = true;
-	if (!tuplesort_gettupleslot(sort->state, true, false, slot, NULL))
+	if (waiting->first == waiting->end && !sorter_next(sort->sorter, waiting))
 	{
-		tuplesort_end(sort->state);
-		sort->state = NULL;
+		*waiting = (Stretch){0};
+		sorter_close(sort->sorter);
+		sorter_reset(sort->sorter);
 		return false;
 	}
-	slot_getallattrs(slot);
 
-	const char *bytes = DatumGetPointer(slot->tts_values[sort->keys]);
+	uint32 number = pile_row(waiting->pile->items[waiting->first++]);
+	Cell bytes = pile_cell(&waiting->pile->columns[BYTES_COLUMN], number);
 
-	*row = (SortedRow){DatumGetInt64(slot->tts_values[0]), VARDATA_ANY(bytes),
-					   VARSIZE_ANY_EXHDR(bytes)};
+	*row = (SortedRow){pile_cell(&waiting->pile->columns[TAG_COLUMN], number).value.integer,
+					   bytes.value.text, bytes.size};
 	return true;
 }

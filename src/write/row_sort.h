@@ -25,9 +25,11 @@ typedef struct SortedRow
 extern RowSort *row_sort_create(const Table *table, const Buckets *buckets, TagRole role,
 								int kilobytes);
 
-/* "columns" are by attribute number, less one.  Leaves garbage in the current memory context. */
-extern void row_sort_put(RowSort *sort, int64 tag, const Column *const *columns, int row,
-						 const bytea *bytes);
+/* For each row of a batch.  Its bytes are padded, and last until the batch is added. */
+extern void row_sort_put(RowSort *sort, int row, SortedRow finished);
+
+/* "columns" are by attribute number, less one. */
+extern void row_sort_add(RowSort *sort, const Column *const *columns, Selection rows);
 
 /* Each row lasts until the next call.  After false, the sort is empty and may be used again. */
 extern bool row_sort_next(RowSort *sort, SortedRow *row);

@@ -1,0 +1,154 @@
+/*
+ * exact_sum.c
+ *		A sum of decimals from which they can be taken out again.
+ */
+#include "order/exact_sum.h"
+
+#include "catalog/pg_type.h"
+#include "utils/float.h"
+#include "utils/fmgrprotos.h"
+
+#include "value/decimal.h"
+
+/* Digits below this can take any number of rows more, or be multiplied by DECIMAL_LIMIT. */
+#define is_modest(digits) ((digits) == (int64) (digits))
+
+/* PostgreSQL gives a quotient at least this many digits, and counts them in groups of four. */
+#define QUOTIENT_DIGITS 16
+#define GROUP_DIGITS 4
+
+static void
+set_rest(ExactSum *sum, Numeric rest)
+{
+	MemoryContext caller = MemoryContextSwitchTo(sum->memory);
+
+	if (sum->rest != NULL)
+		pfree(sum->rest);
+	sum->rest = rest ? DatumGetNumericCopy(NumericGetDatum(rest)) : NULL;
+	MemoryContextSwitchTo(caller);
+}
+
+void
+exact_sum_reset(ExactSum *sum)
+{
+	if (sum->rest != NULL)
+		set_rest(sum, NULL);
+	*sum = (ExactSum){.memory = sum->memory};
+}
+
+static Numeric
+plus(Numeric left, Numeric right, int sign)
+{
+	return DatumGetNumeric(DirectFunctionCall2(
+		sign > 0 ? numeric_add : numeric_sub,
+		NumericGetDatum(left ? left : decimal_make_numeric(0, 0)), NumericGetDatum(right)));
+}
+
+static void
+raise_scale(ExactSum *sum, int32 scale)
+{
+	if (scale <= DECIMAL_DIGITS && is_modest(sum->digits))
+		sum->digits = decimal_widen((int64) sum->digits, scale - sum->scale);
+	else if (sum->digits != 0)
+	{
+		set_rest(sum, plus(sum->rest, decimal_make_numeric(sum->digits, sum->scale), 1));
+		sum->digits = 0;
+	}
+	sum->scale = scale;
+	sum->at_scale = 0;
+}
+
+bool
+exact_sum_change_slowly(ExactSum *sum, Value value, int32 size, int sign)
+{
+	int32 scale = size;
+
+	if (size == DECIMAL_WIDE && (numeric_is_nan(value.numeric) || numeric_is_inf(value.numeric)))
+	{
+		sum->specials[numeric_is_nan(value.numeric)						? SPECIAL_NAN
+					  : decimal_compare(value, size, (Value){0}, 0) > 0 ? SPECIAL_INFINITY
+																		: SPECIAL_MINUS_INFINITY] +=
+			sign;
+		return true;
+	}
+	if (size == DECIMAL_WIDE)
+		scale = DatumGetInt32(DirectFunctionCall1(numeric_scale, value.datum));
+	if (scale > sum->scale)
+		raise_scale(sum, scale);
+	if (size != DECIMAL_WIDE && sum->scale <= DECIMAL_DIGITS &&
+		is_modest(decimal_widen(value.integer, sum->scale - scale)))
+		sum->digits += sign * decimal_widen(value.integer, sum->scale - scale);
+	else
+		set_rest(sum, plus(sum->rest, decimal_numeric(value, size), sign));
+	sum->at_scale += scale == sum->scale ? sign : 0;
+	return sum->at_scale > 0 || sum->scale == 0;
+}
+
+/* The place of the first group of digits of a number that is not negative, and that group. */
+static int
+first_group(uint64 digits, int scale, uint64 *group)
+{
+	const uint64 base = number_powers_of_ten[GROUP_DIGITS];
+	int filling = -scale & (GROUP_DIGITS - 1);
+	int place = -(scale + filling) / GROUP_DIGITS;
+
+	for (*group = digits * number_powers_of_ten[filling]; *group >= base; *group /= base)
+		place++;
+	return digits == 0 ? 0 : place;
+}
+
+/* With the scale that numeric_div would choose; false if the numbers are too long. */
+static bool
+store_quotient(Wide digits, int scale, int64 divisor, Column *column, int row, Arena *arena)
+{
+	UnsignedWide size = digits < 0 ? -digits : digits;
+	uint64 above;
+	uint64 below;
+
+	if (size >= DECIMAL_LIMIT / 1000 || scale > DECIMAL_DIGITS)
+		return false;
+
+	int place = first_group((uint64) size, scale, &above) - first_group(divisor, 0, &below);
+	int places = Max(QUOTIENT_DIGITS - (place - (above <= below)) * GROUP_DIGITS - scale, 0);
+
+	if (places > DECIMAL_DIGITS + GROUP_DIGITS || scale + places > 2 * DECIMAL_DIGITS)
+		return false;
+	size *=
+		(UnsignedWide) number_powers_of_ten[places / 2] * number_powers_of_ten[places - places / 2];
+	size = (size + divisor / 2) / divisor;
+	decimal_store(column, row, digits < 0 ? -(Wide) size : (Wide) size, scale + places, arena);
+	return true;
+}
+
+static Numeric
+whole_sum(const ExactSum *sum)
+{
+	const int64 *specials = sum->specials;
+	double special = (specials[SPECIAL_NAN] ? get_float8_nan() : 0) +
+					 (specials[SPECIAL_INFINITY] ? get_float8_infinity() : 0) -
+					 (specials[SPECIAL_MINUS_INFINITY] ? get_float8_infinity() : 0);
+
+	if (special != 0)
+		return DatumGetNumeric(DirectFunctionCall1(float8_numeric, Float8GetDatum(special)));
+	return plus(sum->rest, decimal_make_numeric(sum->digits, Min(sum->scale, DECIMAL_DIGITS)), 1);
+}
+
+void
+exact_sum_store(const ExactSum *sum, int64 divisor, Column *column, int row, Arena *arena)
+{
+	static const ValueType type = {NUMERICOID, -1, VALUE_DECIMAL, -1, false};
+	bool is_plain = sum->rest == NULL && !sum->specials[SPECIAL_NAN] &&
+					!sum->specials[SPECIAL_INFINITY] && !sum->specials[SPECIAL_MINUS_INFINITY];
+
+	if (is_plain && divisor == 0)
+		decimal_store(column, row, sum->digits, sum->scale, arena);
+	else if (!is_plain || !store_quotient(sum->digits, sum->scale, divisor, column, row, arena))
+	{
+		Datum result = NumericGetDatum(whole_sum(sum));
+
+		if (divisor != 0)
+			result = DirectFunctionCall2(numeric_div, result,
+										 NumericGetDatum(decimal_make_numeric(divisor, 0)));
+		column_store(&type, column, row, result, false, arena);
+	}
+}

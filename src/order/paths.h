@@ -1,0 +1,54 @@
+/*
+ * paths.h
+ *		Paths for the sort node and the window node, and their plans.
+ */
+#ifndef HIVE_ORDER_PATHS_H
+#define HIVE_ORDER_PATHS_H
+
+#include "order/plan_items.h"
+
+/* One sort, and what is computed from it. */
+typedef struct Sorting
+{
+	PlannerInfo *root;
+	RelOptInfo *rel;
+	List *clauses; /* of SortGroupClause */
+	int group_count;
+	bool is_distinct;
+
+	Cut cut;
+	Expr *count; /* as in OrderExpr; either may be NULL */
+	Expr *more;
+
+	/* Only for a window node. */
+	List *calls;
+	List *descriptions;
+	List *conditions;
+	PathTarget *target;
+} Sorting;
+
+/* Can one of the nodes do that sort over rows of that target? */
+extern bool order_is_possible(const Sorting *sorting, const PathTarget *input);
+
+/* Is a sort key one that has words (key.h)? */
+extern bool order_has_words(const SortGroupClause *clause, const PathTarget *input);
+
+/* How a partial path is best shared, for a node whose rows need to be in order only within groups. */
+extern Sharing order_sharing(const Sorting *sorting);
+
+/* Over a partial path it gives a partial path.  Others are SHARE_NOTHING. */
+extern Path *order_path(const Sorting *sorting, Path *input, Sharing sharing);
+
+/* A Gather whose rows cost nothing, since to sort them in one process would cost more. */
+extern Path *order_gather(PlannerInfo *root, Path *partial);
+
+/*
+ * If a path's rows come from a Gather under which one process gives them all, in order: the same path
+ * without the Gather, for the caller to put one above it.  Otherwise NULL.
+ */
+extern Path *order_without_gather(const Path *path);
+
+/* As is_parallel_safe, but for the window functions themselves. */
+extern bool order_is_parallel_safe(PlannerInfo *root, Node *node);
+
+#endif

@@ -1,0 +1,59 @@
+/*
+ * window.h
+ *		Computes one call of a window function, a page at a time.
+ */
+#ifndef HIVE_ORDER_WINDOW_H
+#define HIVE_ORDER_WINDOW_H
+
+#include "order/calls.h"
+#include "order/frames.h"
+
+/* A value that outlasts its page. */
+typedef struct Kept
+{
+	int64 position; /* -1 for none */
+	Cell cell;
+	Arena arena;
+} Kept;
+
+/* What a call is, for all runs of the node. */
+typedef struct CallSpec
+{
+	CallKind kind;
+	int number;
+	int peer_keys;
+	Frame frame;
+	int column; /* the input's, in the reel */
+	ValueType input;
+	ValueType output;
+	Oid collation;
+	VectorExpr *otherwise; /* for an empty frame; NULL for a null */
+	Column *result;
+} CallSpec;
+
+/* What it has reached in one run. */
+typedef struct Call
+{
+	CallSpec spec;
+	Equals *partitions;
+	Equals *peers;
+	Cursor *head;
+	Cursor *tail;
+	int64 rank;
+	Kept kept;
+	struct Total *total; /* for an aggregate */
+} Call;
+
+/* These fill the call's result for the rows of the page.  What it points to may be in the arena. */
+extern void window_ranks(Call *call, const ReelPage *page);
+extern void window_values(Call *call, const ReelPage *page, const Spans *frames, Arena *arena);
+extern void window_totals(Call *call, const ReelPage *page, const Spans *frames, Arena *arena);
+
+extern struct Total *window_total_create(void);
+
+/* The call's input at a position, which lasts as long as both the page and the arena. */
+extern Cell window_fetch(Call *call, const ReelPage *page, int64 position, Arena *arena);
+
+extern void window_keep(Call *call, int64 position, Cell cell);
+
+#endif
