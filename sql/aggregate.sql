@@ -108,7 +108,8 @@ SELECT twins.check($$
     SELECT DISTINCT n FROM v ORDER BY n DESC LIMIT 4; SELECT count(*) FROM v GROUP BY id % 11 ORDER BY id % 11 LIMIT 3;
     SELECT 1 AS one, k, count(*) FROM v GROUP BY 1, 2 ORDER BY 1, 2 LIMIT 2; SELECT DISTINCT 1 AS one, k FROM v ORDER BY 1, 2 LIMIT 2;
     SELECT s FROM v GROUP BY s HAVING min(id) > 50 ORDER BY min(id) LIMIT 3; SELECT k FROM v GROUP BY k ORDER BY -sum(id) LIMIT 2;
-    SELECT s, count(*) OVER () FROM v GROUP BY s ORDER BY s LIMIT 2; SELECT DISTINCT count(*) FROM v GROUP BY s ORDER BY 1 LIMIT 2$$);
+    SELECT s, count(*) OVER () FROM v GROUP BY s ORDER BY s LIMIT 2; SELECT DISTINCT count(*) FROM v GROUP BY s ORDER BY 1 LIMIT 2$$,
+    'HiveAggregate');
 
 -- Sort keys that the planner knows to be redundant, and those that nothing above reads.
 SELECT twins.check($$
