@@ -3,10 +3,12 @@
 import polars as pl
 
 import datasets
-from case import Case, Export, Goal, Query
+from case import Case, Export, Goal, Query, Use, Way
 
 SALES = datasets.SALES.part("half", 0.5)
 BY_TIME = ("day", "order_id")
+BY_AMOUNT = Query("SELECT * FROM t ORDER BY amount", lambda t: t.sort("amount"))
+BY_CITY = Query("SELECT * FROM t ORDER BY city, day", lambda t: t.sort("city", "day"))
 
 
 def window(name: str, title: str, sql: str, value: pl.Expr) -> Case:
@@ -18,7 +20,7 @@ def window(name: str, title: str, sql: str, value: pl.Expr) -> Case:
     return case(name, title, query.reduced(numbers="weighted"))
 
 
-def case(name: str, title: str, task: Query | Export) -> Case:
+def case(name: str, title: str, task: Query | Use) -> Case:
     return Case(name, f"{title} (half size)", Goal.TWICE_THE_PEERS, SALES, task, file_fdw=False)
 
 
@@ -107,5 +109,15 @@ CASES = [
             "SELECT * FROM t ORDER BY city, customer, order_id LIMIT 100",
             lambda t: t.bottom_k(100, by=["city", "customer", "order_id"]),
         ),
+    ),
+    case(
+        "sort_psql",
+        "ORDER BY a number, to psql",
+        Use(Way(BY_AMOUNT.sql, client="psql"), Export(BY_AMOUNT)),
+    ),
+    case(
+        "sort_insert",
+        "ORDER BY a text and a date, into a table",
+        Use(Way(f"INSERT INTO target {BY_CITY.sql}", setup="{target}"), Export(BY_CITY)),
     ),
 ]
