@@ -34,6 +34,8 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
+#include "send/relay.h"
+
 /* The two levels of the query that is being built. */
 typedef struct Split
 {

@@ -122,22 +122,26 @@ start_executor(QueryDesc *query, int flags)
 	MemoryContextSwitchTo(caller);
 }
 
-static View *
-view_of(QueryDesc *query)
+bool
+statement_scans_ours(QueryDesc *query)
 {
-	List *tables = tables_of(query);
+	return tables_of(query) != NIL;
+}
+
+static View *
+view_of(List *tables)
+{
 	const TableView *seen = tables ? ((Table *) linitial(tables))->view : NULL;
 
 	list_free(tables);
 	return seen ? seen->view : NULL;
 }
 
-/* Returns the level of settings to leave afterwards, or 0. */
 static int
-export_view(QueryDesc *query)
+export_view(List *tables, EState *estate)
 {
-	MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
-	const char *text = view_export(view_of(query));
+	MemoryContext caller = MemoryContextSwitchTo(estate->es_query_cxt);
+	const char *text = view_export(view_of(tables));
 
 	MemoryContextSwitchTo(caller);
 	if (text == NULL && *leader_view == '\0')
@@ -148,6 +152,15 @@ export_view(QueryDesc *query)
 	set_config_option(VIEW_SETTING, text ? text : "", PGC_SUSET, PGC_S_SESSION, GUC_ACTION_SAVE,
 					  true, 0, false);
 	return level;
+}
+
+int
+statement_export_view(PlanState *node)
+{
+	List *tables = NIL;
+
+	find_tables(node, &tables);
+	return export_view(tables, node->state);
 }
 
 /* A client's portal is not dropped until it sends its next statement, which may be never. */
@@ -162,15 +175,16 @@ has_read_all(const QueryDesc *query, ScanDirection direction, uint64 count)
 static void
 run_executor(QueryDesc *query, ScanDirection direction, uint64 count COMPAT_RUN_ONCE_PARAMETER)
 {
-	int level =
-		query->plannedstmt->parallelModeNeeded && !IsParallelWorker() ? export_view(query) : 0;
+	int level = query->plannedstmt->parallelModeNeeded && !IsParallelWorker()
+					? export_view(tables_of(query), query->estate)
+					: 0;
 
 	(next_run_hook ? next_run_hook : standard_ExecutorRun)(query, direction,
 														   count COMPAT_RUN_ONCE_ARGUMENT);
 	if (level > 0)
 		AtEOXact_GUC(true, level);
 
-	View *view = has_read_all(query, direction, count) ? view_of(query) : NULL;
+	View *view = has_read_all(query, direction, count) ? view_of(tables_of(query)) : NULL;
 
 	if (view != NULL)
 		view_close(view);

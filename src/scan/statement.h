@@ -7,6 +7,16 @@
 
 #include "compat.h"
 
+#include "executor/execdesc.h"
+
 extern void statement_install_hooks(void);
+
+extern bool statement_scans_ours(QueryDesc *query);
+
+/*
+ * For a node that starts workers in a statement that is not run in parallel mode.  Returns the level
+ * of settings to leave afterwards, or 0.
+ */
+extern int statement_export_view(PlanState *node);
 
 #endif

@@ -128,8 +128,8 @@ const CustomScanMethods print_node_methods = {"HivePrint", create_state};
 static TargetEntry *
 chunk_attribute(int index, Oid type)
 {
-	return makeTargetEntry(&makeNullConst(type, -1, InvalidOid)->xpr, (AttrNumber) (index + 1), NULL,
-						   false);
+	return makeTargetEntry(&makeNullConst(type, -1, InvalidOid)->xpr, (AttrNumber) (index + 1),
+						   NULL, false);
 }
 
 PlanState *

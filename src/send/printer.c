@@ -129,8 +129,7 @@ protect_fields(RowPrinter *printer, PrintedField *field, Selection rows, SizeRan
 	Specials specials = specials_of(
 		'\r' + 1, false, (char[]){style->delimiter, (char) (is_csv ? style->quote : '\\'), '\0'});
 	Column *texts = field->texts;
-	bool may_be_ambiguous =
-		is_csv && (sizes.least <= printer->null_length || printer->count == 1);
+	bool may_be_ambiguous = is_csv && (sizes.least <= printer->null_length || printer->count == 1);
 
 	if (!field->is_quoted && !may_be_ambiguous &&
 		!specials_in_column(specials, texts, rows, sizes.most))
@@ -168,7 +167,8 @@ load_field(RowPrinter *printer, PrintedField *field, const Column *column, Selec
 	speller_spell(&field->speller, column, present, texts, &printer->arena);
 
 	SizeRange sizes = size_range(texts, present);
-	size_t longest = is_counted ? (size_t) sizes.most : protect_fields(printer, field, present, sizes);
+	size_t longest =
+		is_counted ? (size_t) sizes.most : protect_fields(printer, field, present, sizes);
 
 	if (present.count < rows.count)
 		foreach_row(row, rows)
@@ -250,9 +250,10 @@ printer_put(const RowPrinter *printer, Selection rows, StringInfo out, int enoug
 
 		char *frame = out->data + out->len;
 		char *start = frame + (style->is_framed ? sizeof(int32) : 0);
-		char *end = style->layout == LAYOUT_COUNTED
-						? put_row(printer->texts, printer->count, row, start, true, '\0')
-						: put_row(printer->texts, printer->count, row, start, false, style->delimiter);
+		char *end =
+			style->layout == LAYOUT_COUNTED
+				? put_row(printer->texts, printer->count, row, start, true, '\0')
+				: put_row(printer->texts, printer->count, row, start, false, style->delimiter);
 
 		if (style->is_framed)
 			memcpy(frame, &(int32){(int32) (end - start)}, sizeof(int32));

@@ -21,8 +21,10 @@
 #include "utils/lsyscache.h"
 
 #include "compat_copy.h"
-#include "scan/node.h"
+#include "scan/statement.h"
 #include "send/node.h"
+#include "send/receiver.h"
+#include "send/workers.h"
 #include "settings.h"
 
 /* A plan that costs less gives too few rows to repay the setting up. */
@@ -30,8 +32,7 @@
 
 typedef struct Sender
 {
-	DestReceiver receiver;
-	DestReceiver *original;
+	Proxy proxy;
 	EState *estate;
 	RowStyle style;
 	CompatCopyTo *copy; /* NULL for a SELECT */
@@ -89,8 +90,9 @@ copy_rows(Sender *sender, const char *bytes, size_t length, int rows)
 		resetStringInfo(header);
 	}
 	pgstat_progress_update_param(PROGRESS_COPY_BYTES_PROCESSED, (int64) copy->bytes);
-	pgstat_progress_update_param(PROGRESS_COPY_TUPLES_PROCESSED,
-								 (int64) (((CompatCopyReceiver *) sender->original)->rows += rows));
+	pgstat_progress_update_param(
+		PROGRESS_COPY_TUPLES_PROCESSED,
+		(int64) (((CompatCopyReceiver *) sender->proxy.original)->rows += rows));
 }
 
 static bool
@@ -111,22 +113,6 @@ receive_chunk(TupleTableSlot *slot, DestReceiver *receiver)
 	/* The executor counts the chunk as one. */
 	sender->estate->es_processed += rows - 1;
 	return true;
-}
-
-static void
-start_up(DestReceiver *receiver, int operation, TupleDesc descriptor)
-{
-	DestReceiver *original = ((Sender *) receiver)->original;
-
-	original->rStartup(original, operation, descriptor);
-}
-
-static void
-shut_down(DestReceiver *receiver)
-{
-	DestReceiver *original = ((Sender *) receiver)->original;
-
-	original->rShutdown(original);
 }
 
 static bool
@@ -180,23 +166,21 @@ suits_copy(Sender *sender, QueryDesc *query)
 	return true;
 }
 
-/* Finds a scan of ours, and stops at what could show that rows are computed ahead of their turn. */
+/* Could anything show that rows are computed ahead of their turn? */
 static bool
-has_effects(PlanState *node, bool *scans)
+has_effects(PlanState *node, void *unused)
 {
 	const Plan *plan = node->plan;
 
-	*scans |= IsA(plan, CustomScan) && ((const CustomScan *) plan)->methods == &scan_methods;
 	return contain_volatile_functions((Node *) plan->targetlist) ||
 		   contain_volatile_functions((Node *) plan->qual) ||
-		   planstate_tree_walker(node, has_effects, scans);
+		   planstate_tree_walker(node, has_effects, NULL);
 }
 
 static bool
 may_take_over(Sender *sender, QueryDesc *query)
 {
 	CommandDest destination = query->dest->mydest;
-	bool scans = false;
 
 	if (settings.vectorize != VECTORIZE_ON || query->operation != CMD_SELECT ||
 		query->plannedstmt->planTree->total_cost < LEAST_COST || query->already_executed ||
@@ -205,7 +189,7 @@ may_take_over(Sender *sender, QueryDesc *query)
 		query->instrument_options != 0 || query->tupDesc->natts == 0 ||
 		query->plannedstmt->hasModifyingCTE ||
 		(query->estate->es_top_eflags & (EXEC_FLAG_REWIND | EXEC_FLAG_BACKWARD)) ||
-		has_effects(query->planstate, &scans) || !scans)
+		!statement_scans_ours(query) || has_effects(query->planstate, NULL))
 		return false;
 	return destination == DestCopyOut ? suits_copy(sender, query) : suits_client(sender, query);
 }
@@ -253,22 +237,20 @@ run_executor(QueryDesc *query, ScanDirection direction, uint64 count COMPAT_RUN_
 	EState *estate = query->estate;
 	PlanState *top = query->planstate;
 	JunkFilter *junk_filter = estate->es_junkFilter;
-	Sender sender = {.receiver = {receive_chunk, start_up, shut_down, NULL, query->dest->mydest},
-					 .original = query->dest,
-					 .estate = estate};
+	Sender sender = {.proxy = proxy_for(query->dest, receive_chunk), .estate = estate};
 	MemoryContext caller = MemoryContextSwitchTo(estate->es_query_cxt);
 
 	if (count == 0 && ScanDirectionIsForward(direction) && may_take_over(&sender, query))
 	{
 		query->planstate = add_printing(query, &sender.style);
-		query->dest = &sender.receiver;
+		query->dest = &sender.proxy.receiver;
 		estate->es_junkFilter = NULL;
 		elog(DEBUG1, "rows are printed on batches%s", query->planstate == top ? " by workers" : "");
 	}
 	MemoryContextSwitchTo(caller);
 	run(query, direction, count COMPAT_RUN_ONCE_ARGUMENT);
 	query->planstate = top;
-	query->dest = sender.original;
+	query->dest = sender.proxy.original;
 	estate->es_junkFilter = junk_filter;
 }
 
@@ -278,4 +260,5 @@ send_init(void)
 	RegisterCustomScanMethods(&print_node_methods);
 	next_run_hook = ExecutorRun_hook;
 	ExecutorRun_hook = run_executor;
+	workers_install_hooks();
 }

@@ -6,8 +6,10 @@
  *		node.c		the plan node that makes chunks of printed rows, in the workers if there are any
  *		printer.c	lays a batch out as the protocol or COPY would
  *		values.c	spells a column as its type's output or send function would
+ *		workers.c	gives workers to the aggregates of cursors and INSERTs
+ *		relay.c		the plan node that runs those whole
  *
- * The bytes are PostgreSQL's own.  It still checks the privileges, opens the file, and sends what
+ * The printed bytes are PostgreSQL's own.  It still checks the privileges, opens the file, and sends what
  * comes before and after the rows.
  */
 #ifndef HIVE_SEND_H

@@ -27,7 +27,7 @@ typedef struct CopyField
 	Form_pg_attribute attribute;
 	ValueType type;
 	Column *column;
-	bool is_fast; /* our parsers give what its input function does */
+	bool is_fast;	/* our parsers give what its input function does */
 	Selection left; /* the rows that are still texts */
 	RowList space;
 } CopyField;
@@ -57,11 +57,12 @@ has_plain_options(CopyFromState copy)
 	if (options->binary || !compat_copy_is_strict(options) || IS_HIGHBIT_SET(*options->delim) ||
 		copy->whereClause != NULL || copy->num_defaults > 0 || copy->attnumlist == NIL)
 		return false;
-	return options->csv_mode ? *options->quote == *options->escape &&
-								   !IS_HIGHBIT_SET(*options->quote) && !is_line_end(*options->quote) &&
-								   strchr(options->null_print, *options->quote) == NULL
-							 : strcmp(options->null_print, "\\N") == 0 ||
-								   strchr(options->null_print, '\\') == NULL;
+	return options->csv_mode
+			   ? *options->quote == *options->escape && !IS_HIGHBIT_SET(*options->quote) &&
+					 !is_line_end(*options->quote) &&
+					 strchr(options->null_print, *options->quote) == NULL
+			   : strcmp(options->null_print, "\\N") == 0 ||
+					 strchr(options->null_print, '\\') == NULL;
 }
 
 static bool
@@ -212,8 +213,7 @@ call_input(CopyFromState copy, const CopyField *field, int row, Arena *arena)
 {
 	Column *column = field->column;
 	int at = field->attribute->attnum - 1;
-	char *text =
-		column->nulls[row] ? NULL : pnstrdup(column->values[row].text, column->sizes[row]);
+	char *text = column->nulls[row] ? NULL : pnstrdup(column->values[row].text, column->sizes[row]);
 
 	CHECK_FOR_INTERRUPTS();
 	copy->cur_attname = NameStr(field->attribute->attname);
@@ -297,7 +297,8 @@ copy_ahead_take(CopyAhead *ahead, int first, int end, Arena *arena)
 
 	if (ahead->pause > 0)
 		ahead->pause--;
-	if (ahead->pause > 0 || first >= end || (copy->eol_type != EOL_NL && copy->eol_type != EOL_CRNL))
+	if (ahead->pause > 0 || first >= end ||
+		(copy->eol_type != EOL_NL && copy->eol_type != EOL_CRNL))
 		return 0;
 
 	const char *last = memrchr(lines, '\n', Min(INPUT_BUF_BYTES(copy), ahead->window));

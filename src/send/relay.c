@@ -1,14 +1,17 @@
 /*
  * relay.c
- *		A plan node that passes its input's rows on: as other expressions, or after all have come.
+ *		The relay's paths, plan and node.
  */
-#include "cluster/cluster.h"
+#include "send/relay.h"
 
 #include "access/xact.h"
 #include "executor/executor.h"
 #include "nodes/extensible.h"
 #include "nodes/makefuncs.h"
+#include "utils/guc.h"
 #include "utils/tuplestore.h"
+
+#include "scan/statement.h"
 
 typedef struct Relay
 {
@@ -34,23 +37,19 @@ static void
 run_whole(Relay *relay)
 {
 	EState *estate = relay->base.ss.ps.state;
-	bool enters = estate->es_plannedstmt->parallelModeNeeded && !estate->es_use_parallel_mode;
+	int level = statement_export_view(&relay->base.ss.ps);
 	TupleTableSlot *slot;
 
 	relay->rows = tuplestore_begin_heap(false, false, work_mem);
-	if (enters)
-	{
-		EnterParallelMode();
-		estate->es_use_parallel_mode = true;
-	}
+	EnterParallelMode();
+	estate->es_use_parallel_mode = true;
 	while (slot = ExecProcNode(outerPlanState(relay)), !TupIsNull(slot))
 		tuplestore_puttupleslot(relay->rows, slot);
-	if (enters)
-	{
-		ExecShutdownNode(outerPlanState(relay));
-		estate->es_use_parallel_mode = false;
-		ExitParallelMode();
-	}
+	ExecShutdownNode(outerPlanState(relay));
+	estate->es_use_parallel_mode = false;
+	ExitParallelMode();
+	if (level > 0)
+		AtEOXact_GUC(true, level);
 }
 
 static TupleTableSlot *
@@ -147,6 +146,8 @@ make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_lis
 	plan->flags = path->flags;
 	plan->methods = path->methods == &whole_path_methods ? &whole_methods : &combine_methods;
 	outerPlan(plan) = linitial(children);
+	if (plan->methods == &whole_methods)
+		root->glob->parallelModeNeeded = false;
 	return &plan->scan.plan;
 }
 
