@@ -80,6 +80,18 @@ SELECT attach(E'"x","y"\n"r1",1,2\n"r2",3,4\n');
 SELECT attach((SELECT string_agg('a', ',') || E'\n' || string_agg(n::text, ',') FROM generate_series(1, 1600) n),
               query => 'SELECT a, a_2, a_1600 FROM sample') OFFSET 1;
 SELECT attach(repeat('1,', 1600) || '1');
+SELECT attach(repeat(repeat('1,', 99999) || E'1\n', 3));
+SELECT attach(repeat(repeat('1;', 99999) || E'1\n', 3), '{"delimiter": ";"}');
+SELECT attach(repeat(repeat('1,', 99999) || E'1\n', 3), '{"delimiter": "\u0001"}', 'SELECT count(*) FROM sample');
+
+-- A row of units is skipped.  One that may be data is kept, and told of.
+SELECT attach(E'time,speed,heat,site\ns,(m/s),°C,\n1,2.5,-3,north\n2,3.5,4,south\n');
+SELECT attach(E'day;rain\nyyyy-mm-dd;mm\n2024-01-01;3\n2024-01-02;0\n');
+SELECT attach(E'weight\nkg\n70\n81\n');
+SELECT attach(E'time,speed\ns,m/s\n1,2.5\n2,3.5\n', '{"header": true}');
+SELECT attach(E'depth,flow\nfathoms,buckets\n1,2.5\n2,3.5\n');
+SELECT attach(E'depth,flow\nfathoms,buckets\n1,2.5\n2,3.5\n', '{"skip_header": 2}');
+SELECT attach(E'size,unit\n1,kg\n2,m\n');
 
 -- Titles.
 SELECT attach(E'"Sales, by town\nExported 2024-05-01\n\ntown,n\nLima,1\nPune,2\n');

@@ -9,6 +9,7 @@
 #include "infer/heading.h"
 #include "infer/names.h"
 #include "infer/syntax.h"
+#include "infer/units.h"
 
 #define MAX_TITLE_ROWS 64
 #define MAX_LONE_TITLE_ROWS 4
@@ -396,6 +397,43 @@ skip_remarks(const Grid *grid, int from, int first_even)
 	return from;
 }
 
+/* The reader can pass over such a row only with the header, and then takes fields by position. */
+static void
+skip_units(const Draft *draft, Frame *frames, int count)
+{
+	bool may_skip =
+		draft_given(draft, "skip_header") == NULL && draft_given(draft, "header") == NULL;
+	const Frame *odd = NULL;
+
+	for (const Frame *frame = frames; frame < frames + count; frame++)
+	{
+		const Grid *grid = frame->grid;
+		const Row *row = &grid->rows[frame->first];
+		bool has_row = frame->header != NULL && frame->first < grid->head_count;
+		bool are_units = has_row && units_fill(row);
+
+		if (has_row && (are_units || grid->width > 1) && heading_breaks_figures(grid, frame->first))
+			odd = frame;
+		may_skip = may_skip && are_units && field_equals(frame->header->line, frames->header->line);
+	}
+	if (odd == NULL)
+		return;
+
+	const Row *row = &odd->grid->rows[odd->first];
+
+	if (may_skip)
+		ereport(NOTICE, errmsg("the row under the header is skipped as units"),
+				errhint("If it is data, set the option \"header\" to 'true'."));
+	else
+		ereport(NOTICE, errmsg("the row under the header is taken as data, though it may be units"),
+				errdetail("It has words where the other rows have numbers or dates."),
+				errhint("To drop it, and the names with it, set the option \"skip_header\" to %d.",
+						draft_parse(draft, true).dialect.skip_header + row->first_line +
+							row->line_count));
+	for (int i = 0; i < count && may_skip; i++)
+		frames[i].first++;
+}
+
 Frame *
 frames_find(Draft *draft, const Grid *grids, int count)
 {
@@ -429,6 +467,7 @@ frames_find(Draft *draft, const Grid *grids, int count)
 		else if (!has_header && may_skip)
 			frame->first = skip_remarks(&grids[i], frame->first, candidates[i]);
 	}
+	skip_units(draft, frames, count);
 
 	/* Nor does Hive write a footer. */
 	if (draft_given(draft, "skip_footer") == NULL &&

@@ -1,6 +1,6 @@
 /*
  * frame.h
- *		Finds what lies around the rows of a delimited file: a title, a header and a footer.
+ *		Finds what lies around the rows of a delimited file: a title, a header, units and a footer.
  *
  * A row that might be data is never put outside the frame without a notice.
  */

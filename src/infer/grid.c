@@ -89,6 +89,8 @@ cut_piece(Cutter *cutter, Piece piece, bool ends_file, int limit)
 			continue;
 		if (tokens->rows > 0)
 			cut_fields(cutter, row.line.text, &row);
+		else
+			grid->overfull += tokens->stop == TOKENS_FULL;
 		add_row(cutter, row);
 	}
 }

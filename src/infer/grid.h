@@ -29,10 +29,12 @@ typedef struct Grid
 	int tail_lines; /* the lines of that piece */
 	int width;		/* that of most rows; 1 only if none has more */
 	int bare;		/* the rows of nothing but separators, whatever their width */
+	int overfull;	/* the lines with more fields than a row may have */
 	int even;		/* the others that have the usual width */
 } Grid;
 
 #define grid_is_even(grid, row) ((row)->width == (grid)->width && !row_is_bare(row))
+#define grid_is_overfull(grid) (2 * (grid)->overfull > (grid)->count)
 #define row_is_bare(row) ((row)->width > 0 && (row)->filled == 0)
 
 /* With a limit other than 0, only that many rows of the head. */

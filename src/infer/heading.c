@@ -230,3 +230,28 @@ heading_judge(const Grid *grid, int index)
 		return hints >= row->filled ? HEADING_YES : HEADING_LIKELY;
 	return hints < 0 || !heading_has_only_names(row) ? HEADING_NO : HEADING_UNLIKELY;
 }
+
+bool
+heading_breaks_figures(const Grid *grid, int index)
+{
+	const Row *row = &grid->rows[index];
+	const Row *rows_below[ROWS_COMPARED];
+	int count = find_rows_below(grid, index, rows_below);
+	bool breaks = false;
+
+	for (int i = 0; i < row->width; i++)
+	{
+		Field field = field_trim(row->fields[i]);
+
+		if (is_missing(field))
+			continue;
+		if (has_trait(traits_of(field), TRAIT_FIGURE))
+			return false;
+
+		Profile below = profile_of(rows_below, count, i, field);
+
+		CHECK_FOR_INTERRUPTS();
+		breaks |= is_of_figures(&below) && below.repeats == 0;
+	}
+	return breaks;
+}

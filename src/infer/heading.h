@@ -17,6 +17,9 @@ typedef enum Heading
 
 extern Heading heading_judge(const Grid *grid, int row);
 
+/* Has the row a word above some column of figures, and no figure anywhere? */
+extern bool heading_breaks_figures(const Grid *grid, int row);
+
 /* Could each field that is not empty be a name? */
 extern bool heading_has_only_names(const Row *row);
 

@@ -179,6 +179,24 @@ delimiter_of_one_column(const Trial *trial)
 	return CONTROL_A;
 }
 
+/* One that makes too many fields of most lines, and so no rows; or NULL. */
+static const char *
+find_overfull_delimiter(const Trial *trial)
+{
+	for (size_t i = 0; i < lengthof(delimiters); i++)
+	{
+		if (delimiters[i].likelihood == RARE || !trial_finds(trial, delimiters[i].text))
+			continue;
+
+		Fit fit = trial_quotes(trial, delimiters[i].text, delimiters[i].likelihood);
+		Grid grid = grid_read(linitial(trial->files), &fit.syntax, TRIAL_ROWS);
+
+		if (grid_is_overfull(&grid))
+			return delimiters[i].text;
+	}
+	return NULL;
+}
+
 /* Runs of spaces become one, and those at the ends of a line go. */
 static Piece
 squeeze(Piece piece)
@@ -245,7 +263,12 @@ choose_delimiter(const Trial *trial)
 		return psprintf("%c", syntax_declared_by(line));
 
 	bool is_found = find_delimiter(trial, &fit, &rival);
+	const char *overfull = !is_found && first->pieces[0].length > TOKENS_MAX_FIELDS
+							   ? find_overfull_delimiter(trial)
+							   : NULL;
 
+	if (overfull != NULL)
+		return overfull;
 	if ((!is_found || fit.syntax.delimiter[0] == ' ') && find_aligned_columns(trial))
 		return " ";
 	if (!is_found || is_headed_column(first, &fit))
@@ -323,6 +346,17 @@ refuse_trailing_remnant(const Draft *draft, const Grid *grid, const Syntax *synt
 					delimiter_of(syntax)));
 }
 
+static void
+refuse_overfull(const Draft *draft, const Grid *grid)
+{
+	if (grid_is_overfull(grid))
+		ereport(
+			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("%s has rows of more than %d fields", draft_file_name(draft, grid->file->path),
+				   TOKENS_MAX_FIELDS),
+			errhint("To read each line as one field, set the option \"delimiter\" to E'\\x01'."));
+}
+
 Grid *
 syntax_infer(Draft *draft, List *files)
 {
@@ -349,6 +383,7 @@ syntax_infer(Draft *draft, List *files)
 	foreach(cell, files)
 	{
 		grids[foreach_current_index(cell)] = grid_read(lfirst(cell), &fit.syntax, 0);
+		refuse_overfull(draft, &grids[foreach_current_index(cell)]);
 		refuse_trailing_remnant(draft, &grids[foreach_current_index(cell)], &fit.syntax);
 	}
 	MemoryContextDelete(trial.scratch);
