@@ -27,7 +27,8 @@ lock_names(Storage *storage, const char *directory, List *names, bool removes)
 
 	foreach(cell, names)
 	{
-		safety_check_name(lfirst(cell));
+		safety_check_directory(path_parent(lfirst(cell)));
+		safety_check_name(path_name(lfirst(cell)));
 		if (list_length(names) <= FEW_NAMES)
 			change_lock_path(storage, path_join(directory, lfirst(cell)), removes);
 	}
@@ -47,21 +48,29 @@ static List *
 find_names(Browser *browser, const char *directory, List *names)
 {
 	HTAB *wanted = path_set();
+	HTAB *seen = path_set();
+	List *parents = NIL;
 	List *items = NIL;
+	ListCell *parent;
 	ListCell *cell;
 
 	foreach(cell, names)
 	{
-		PathItem *item = path_set_add(wanted, lfirst(cell)) && list_length(names) <= FEW_NAMES
-							 ? browse_find(browser, path_join(directory, lfirst(cell)))
+		char *path = path_join(directory, lfirst(cell));
+		PathItem *item = path_set_add(wanted, path) && list_length(names) <= FEW_NAMES
+							 ? browse_find(browser, path)
 							 : NULL;
 
 		if (item != NULL)
 			items = lappend(items, item);
+		if (list_length(names) > FEW_NAMES && path_set_add(seen, path_parent(path)))
+			parents = lappend(parents, path_parent(path));
 	}
-	foreach(cell, list_length(names) > FEW_NAMES ? browse_list(browser, directory) : NIL)
-		if (path_set_has(wanted, path_name(((PathItem *) lfirst(cell))->path)))
-			items = lappend(items, lfirst(cell));
+	browse_expect_directories(browser, parents);
+	foreach(parent, parents)
+		foreach(cell, browse_list(browser, lfirst(parent)))
+			if (path_set_has(wanted, ((PathItem *) lfirst(cell))->path))
+				items = lappend(items, lfirst(cell));
 	return items;
 }
 
@@ -331,6 +340,8 @@ target_of(const FilesTransfer *transfer, const char *source)
 {
 	const char *below = path_below(transfer->source_directory, source);
 
+	for (const char *name = linitial(transfer->names); (name = strchr(name, '/')) != NULL; name++)
+		below = strchr(below, '/') + 1;
 	return transfer->new_name ? psprintf("%s%s", transfer->new_name, below + strcspn(below, "/"))
 							  : below;
 }
@@ -338,15 +349,16 @@ target_of(const FilesTransfer *transfer, const char *source)
 static List *
 target_names(const FilesTransfer *transfer)
 {
-	List *names = transfer->new_name ? list_make1((void *) transfer->new_name) : transfer->names;
-	ListCell *from;
-	ListCell *to;
+	List *names = NIL;
+	ListCell *cell;
 
-	forboth(from, transfer->names, to, names)
+	foreach(cell, transfer->names)
 	{
-		char *source = path_join(transfer->source_directory, lfirst(from));
-		char *target = path_join(transfer->target_directory, lfirst(to));
+		char *source = path_join(transfer->source_directory, lfirst(cell));
+		const char *name = target_of(transfer, source);
+		char *target = path_join(transfer->target_directory, name);
 
+		names = lappend(names, (void *) name);
 		if (path_below(source, target) != NULL)
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					errmsg("cannot %s %s %s itself", transfer->moves ? "move" : "copy",

@@ -4,7 +4,8 @@
  *
  * They are Changes like any other: they lock, commit, roll back and recover as those of a table do,
  * and what they remove or replace goes to the trash.  The caller checks the role's privileges.  A
- * "directory" is resolved, and is made if it is missing.
+ * "directory" is resolved, and is made if it is missing.  The "names" of what is there may also be
+ * paths from it, with no link on the way, if all are equally deep.
  */
 #ifndef HIVE_COMMIT_FILES_H
 #define HIVE_COMMIT_FILES_H
@@ -27,7 +28,7 @@ typedef struct FilesTransfer
 {
 	Storage *from;
 	const char *source_directory;
-	List *names;
+	List *names; /* the last parts must differ */
 	Storage *to;
 	const char *target_directory;
 	const char *new_name; /* of a single source; NULL keeps the names */

@@ -68,8 +68,7 @@ lock_source(Change *change, Storage *from, const char *source)
 
 		locked = path_parent(source);
 		if (change->source_locks > 2 * MAX_SOURCE_LOCKS && path_same_root(last, source))
-			while (path_below(locked, last) == NULL)
-				locked = path_parent(locked);
+			locked = path_common(locked, last);
 		change->locked_directory = MemoryContextStrdup(change->memory, locked);
 	}
 	change_lock_path(from, locked, true);

@@ -9,7 +9,10 @@
 
 #include "commit/files.h"
 
-/* The matches of an operand that lie in one directory. */
+/* Each change has its locks and its staging area, so the matches in more directories share one. */
+#define MOST_CHANGES 16
+
+/* The matches of an operand that lie in one directory, or else below one. */
 typedef struct Siblings
 {
 	const char *directory;
@@ -45,6 +48,44 @@ find_siblings(Operand *operand, bool may_be_missing)
 	return groups;
 }
 
+static List *
+merge_siblings(List *groups)
+{
+	if (list_length(groups) <= MOST_CHANGES)
+		return groups;
+
+	Siblings *all = palloc(sizeof(Siblings));
+	ListCell *group;
+	ListCell *cell;
+
+	*all = (Siblings){((Siblings *) linitial(groups))->directory, NIL};
+	foreach(group, groups)
+		all->directory = path_common(all->directory, ((Siblings *) lfirst(group))->directory);
+	foreach(group, groups)
+	{
+		const char *below = path_below(all->directory, ((Siblings *) lfirst(group))->directory);
+
+		foreach(cell, ((Siblings *) lfirst(group))->names)
+			all->names = lappend(all->names, path_join(below, lfirst(cell)));
+	}
+	return list_make1(all);
+}
+
+/* Of two with one name, the second must find the first in its way. */
+static bool
+have_own_names(List *groups)
+{
+	HTAB *names = path_set();
+	ListCell *group;
+	ListCell *cell;
+
+	foreach(group, groups)
+		foreach(cell, ((Siblings *) lfirst(group))->names)
+			if (!path_set_add(names, lfirst(cell)))
+				return false;
+	return true;
+}
+
 static bool
 is_directory(const PathItem *item)
 {
@@ -68,7 +109,7 @@ transfer(Operand source, Operand target, bool moves, bool overwrites)
 				errmsg("%s is not a directory", storage_name(target.storage, "path", target.path)),
 				errdetail("The source matches several paths."),
 				present ? 0 : errhint("To have it made, end it in \"/\"."));
-	foreach(cell, groups)
+	foreach(cell, have_own_names(groups) ? merge_siblings(groups) : groups)
 	{
 		const Siblings *group = lfirst(cell);
 
@@ -173,7 +214,7 @@ remove_matches(Operand *operand, bool may_be_missing, FilesRemoval how)
 	if (*operand->written == '\0')
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("the path to remove is empty"));
-	foreach(cell, find_siblings(operand, may_be_missing))
+	foreach(cell, merge_siblings(find_siblings(operand, may_be_missing)))
 	{
 		const Siblings *group = lfirst(cell);
 

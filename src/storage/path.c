@@ -73,6 +73,14 @@ path_below(const char *directory, const char *path)
 	return path[length] == '/' ? path + length + 1 : NULL;
 }
 
+const char *
+path_common(const char *one, const char *other)
+{
+	while (path_below(one, other) == NULL)
+		one = path_parent(one);
+	return one;
+}
+
 List *
 path_split(const char *path)
 {

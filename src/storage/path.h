@@ -36,6 +36,9 @@ extern const char *path_name(const char *path);
 /* The rest of a path that is at or below a directory, or NULL. */
 extern const char *path_below(const char *directory, const char *path);
 
+/* The lowest path that two of one root are at or below. */
+extern const char *path_common(const char *one, const char *other);
+
 /* The names in a path. */
 extern List *path_split(const char *path);
 

@@ -125,3 +125,9 @@ browse_expect_tree(Browser *browser, const PathItem *item)
 	if (item_is_tree(item))
 		atlas_load_tree(browser->atlas, item->path);
 }
+
+void
+browse_expect_directories(Browser *browser, List *paths)
+{
+	atlas_load(browser->atlas, paths);
+}

@@ -33,8 +33,9 @@ extern PathItem *browse_find(Browser *browser, const char *path);
 /* The PathItems of a resolved directory by name, with any PATH_CONTROL; none if it is missing. */
 extern List *browse_list(Browser *browser, const char *directory);
 
-/* Says that these PathItems, or all below this one too, will be listed.  See atlas.h. */
+/* Says what will be listed: these PathItems, all below this one too, or these paths.  See atlas.h. */
 extern void browse_expect(Browser *browser, List *items);
 extern void browse_expect_tree(Browser *browser, const PathItem *item);
+extern void browse_expect_directories(Browser *browser, List *paths);
 
 #endif

@@ -115,8 +115,7 @@ common_directory(List *paths)
 	ListCell *cell;
 
 	foreach(cell, paths)
-		while (path_below(common, lfirst(cell)) == NULL)
-			common = path_parent(common);
+		common = path_common(common, lfirst(cell));
 	return common;
 }
 
