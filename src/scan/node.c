@@ -81,6 +81,7 @@ begin_scan(CustomScanState *node, EState *estate, int executor_flags)
 	if (plan->custom_scan_tlist != NIL)
 		markers_extend(scan->table);
 	scan->lister.sample = marker_sample(lsecond(plan->custom_private));
+	scan->lister.is_lazy = scan->flags & SCAN_HAS_LIMIT && !plan->scan.plan.parallel_aware;
 	storage_act_as(scan->table->storage, (Oid) intVal(lthird(plan->custom_private)));
 	scan->reads_fields = reads_fields(scan->table, &plan->scan.plan);
 	compile_plan(scan, &plan->scan.plan);
@@ -159,8 +160,10 @@ next_batch(HiveScan *scan)
 		return false;
 	if (scan->source == NULL)
 		share_start(scan);
-	while ((scan->batch = source_next(scan->source)) != NULL)
+	while ((scan->batch = source_next(scan->source)) != NULL || share_list_more(scan))
 	{
+		if (scan->batch == NULL)
+			continue;
 		filter_batch(scan);
 		if (scan->batch->live.count > 0)
 			return true;

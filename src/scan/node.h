@@ -16,6 +16,7 @@ typedef enum ScanFlag
 {
 	SCAN_MAY_STOP_EARLY = 1, /* there is a LIMIT or the like above it */
 	SCAN_HAS_KEY_CONDITION = 2,
+	SCAN_HAS_LIMIT = 4, /* it is meant to stop early, as that of a cursor is not */
 } ScanFlag;
 
 extern const CustomScanMethods scan_methods;

@@ -61,6 +61,9 @@ extern void share_start(HiveScan *scan);
 extern void share_stop(HiveScan *scan);
 extern void share_rescan(HiveScan *scan);
 
+/* At the end of the source: makes one for more files, unless all have been listed. */
+extern bool share_list_more(HiveScan *scan);
+
 /* Of all the runs, once they are over. */
 extern const Tally *share_flaws(HiveScan *scan);
 

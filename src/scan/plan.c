@@ -305,6 +305,8 @@ make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_lis
 
 	if (may_stop_early(root) || contain_volatile_functions((Node *) plan->scan.plan.qual))
 		flags |= SCAN_MAY_STOP_EARLY;
+	if (may_stop_early(root) && root->tuple_fraction >= 1)
+		flags |= SCAN_HAS_LIMIT;
 	if (scan->has_key_condition)
 		flags |= SCAN_HAS_KEY_CONDITION;
 	plan->flags = path->flags;

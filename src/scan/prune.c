@@ -15,6 +15,7 @@
 #include "utils/memutils.h"
 
 #include "scan/prune_buckets.h"
+#include "scan/prune_scope.h"
 #include "scan/prune_trust.h"
 #include "table/partition.h"
 
@@ -294,8 +295,26 @@ pruner_init(Pruner *pruner, const Table *table, List *conditions, EState *estate
 	}
 	for (int level = 0; level <= keys + 1; level++)
 		pruner->tests[level] = ExecInitQual(tests_of_level(table, conditions, level), parent);
+	pruner->key_values = prune_scope_compile(table, conditions, parent);
 	pruner->listing.keeps = keeps_directory;
 	pruner->listing.keeps_file = pruner->tests[keys + 1] ? keeps_file : NULL;
+}
+
+static void
+choose_scope(Pruner *pruner)
+{
+	if (pruner->key_values == NIL)
+		return;
+	if (pruner->scope_memory == NULL)
+		pruner->scope_memory = AllocSetContextCreate(pruner->context->ecxt_per_query_memory,
+													 "hive_fdw scope", ALLOCSET_SMALL_SIZES);
+	MemoryContextReset(pruner->scope_memory);
+
+	MemoryContext caller = MemoryContextSwitchTo(pruner->scope_memory);
+
+	pruner->listing.scope =
+		prune_scope(pruner->listing.table, pruner->key_values, pruner->parsers, pruner->context);
+	MemoryContextSwitchTo(caller);
 }
 
 void
@@ -306,6 +325,7 @@ pruner_run(Pruner *pruner)
 	listing->partitions_kept = listing->partitions_pruned = listing->files_pruned = 0;
 	if (listing->table->options.shard.is_witness || !passes(pruner, 0))
 		return;
+	choose_scope(pruner);
 	if (pruner->buckets != NULL)
 		list_buckets(listing, pruner->buckets);
 	else

@@ -36,6 +36,8 @@ typedef struct Pruner
 	ValueParser *parsers;
 	bool *key_is_read;
 	MemoryContext *key_memory;
+	List *key_values; /* see prune_scope.h */
+	MemoryContext scope_memory;
 	ExprContext *context;
 	TupleTableSlot *slot;
 	List *bucket_conditions; /* those of the parent's filter that prune buckets */

@@ -77,18 +77,26 @@ begin_reading(HiveScan *scan, Work *work)
 	return scan->job.id;
 }
 
+/* Adds the last listing to what EXPLAIN shows, or with -1 takes it off. */
+static void
+count_listing(HiveScan *scan, int sign)
+{
+	const Listing *listing = &scan->lister.pruner.listing;
+
+	scan->partitions_read += sign * listing->partitions_kept;
+	scan->partitions_pruned += sign * listing->partitions_pruned;
+	scan->files_pruned += sign * listing->files_pruned;
+}
+
 static Work *
 list_files(HiveScan *scan)
 {
-	const Listing *listing = &scan->lister.pruner.listing;
 	MemoryContext caller = MemoryContextSwitchTo(scan->base.ss.ps.state->es_query_cxt);
 	Work *work = work_list(&scan->lister, settings.split_size);
 
 	MemoryContextSwitchTo(caller);
 	share_flaws(scan);
-	scan->partitions_read += listing->partitions_kept;
-	scan->partitions_pruned += listing->partitions_pruned;
-	scan->files_pruned += listing->files_pruned;
+	count_listing(scan, 1);
 	return work;
 }
 
@@ -129,6 +137,27 @@ share_stop(HiveScan *scan)
 	scan->pending.count = 0;
 	if (scan->shared == NULL)
 		job_end(&scan->job);
+}
+
+bool
+share_list_more(HiveScan *scan)
+{
+	Work *before = scan->work;
+
+	if (before == NULL || before->next_listing == 0)
+		return false;
+	share_stop(scan);
+	count_listing(scan, -1);
+
+	MemoryContext caller = MemoryContextSwitchTo(scan->base.ss.ps.state->es_query_cxt);
+
+	scan->work = work_list_more(&scan->lister, before);
+	MemoryContextSwitchTo(caller);
+	count_listing(scan, 1);
+	share_start(scan);
+	work_skip_files(scan->work, before->file_count);
+	pfree(before);
+	return true;
 }
 
 /* A rescan reads the files that the first scan did, unless it prunes by new parameters. */

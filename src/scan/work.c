@@ -4,6 +4,8 @@
  */
 #include "scan/work.h"
 
+#include "utils/memutils.h"
+
 #include "codec/codec.h"
 #include "format/line_format.h"
 #include "format/lines.h"
@@ -22,26 +24,44 @@
 /* A sample that is not exact takes whole blocks, of HDFS's usual size. */
 #define SAMPLE_BLOCK ((int64) 128 * 1024 * 1024)
 
+/* Of a lazy lister.  Each listing starts from the first file again, so there are only three. */
+#define FIRST_LISTING 256
+#define SECOND_LISTING 8192
+
 static void
-add_file(Listing *listing, const char *path, const StorageVersion *version, double weight)
+keep_file(WorkLister *lister, const char *path, const char *place, const StorageVersion *version)
 {
-	WorkLister *lister = (WorkLister *) listing;
 	WorkFile file = {.version = *version,
 					 .wanted = version->size,
 					 .path = lister->paths.len,
 					 .place = lister->paths.len};
 
-	if (lister->memo != NULL)
-		shard_note(lister->memo, listing, version);
-	if (!shard_keeps(listing))
-		return;
 	appendBinaryStringInfo(&lister->paths, path, (int) strlen(path) + 1);
-	if (strcmp(listing->place, path) != 0)
+	if (strcmp(place, path) != 0)
 	{
 		file.place = lister->paths.len;
-		appendBinaryStringInfo(&lister->paths, listing->place, (int) strlen(listing->place) + 1);
+		appendBinaryStringInfo(&lister->paths, place, (int) strlen(place) + 1);
 	}
 	appendBinaryStringInfo(&lister->files, (char *) &file, sizeof(file));
+}
+
+/* Files that are not committed may share a place, and partitions that lie elsewhere a path. */
+static char *
+title_of(const char *path, const char *place)
+{
+	return psprintf("%zu %s%s", strlen(path), path, place);
+}
+
+static void
+add_file(Listing *listing, const char *path, const StorageVersion *version, double weight)
+{
+	WorkLister *lister = (WorkLister *) listing;
+
+	if (lister->memo != NULL)
+		shard_note(lister->memo, listing, version);
+	if (shard_keeps(listing) &&
+		(lister->known == NULL || !path_set_has(lister->known, title_of(path, listing->place))))
+		keep_file(lister, path, listing->place, version);
 }
 
 /* Shares a sample out among some files, from the first on. */
@@ -90,10 +110,16 @@ take_sample(Work *work, const ScanSample *sample)
 	work->file_count = kept;
 }
 
+static int64
+weigh(int64 bytes, bool is_compressed)
+{
+	return FILE_WEIGHT + bytes * (is_compressed ? COMPRESSED_WEIGHT : 1);
+}
+
 int64
 work_weight(const Work *work, int file, int64 bytes)
 {
-	return FILE_WEIGHT + bytes * (codec_named_by(work_path(work, file)) ? COMPRESSED_WEIGHT : 1);
+	return weigh(bytes, codec_named_by(work_path(work, file)));
 }
 
 /*
@@ -126,8 +152,9 @@ choose_runs(Work *work, const Table *table)
 	}
 }
 
+/* The first new file starts a unit. */
 static void
-divide(Work *work)
+divide(Work *work, int first_new)
 {
 	int64 room = 0; /* in the last unit */
 
@@ -136,11 +163,11 @@ divide(Work *work)
 		WorkFile *file = &work->files[i];
 		int64 size = file->wanted;
 		bool compressed = codec_named_by(work_path(work, i));
-		int64 weight = work_weight(work, i, size);
+		int64 weight = weigh(size, compressed);
 
 		file->splits = compressed ? 1 : Max(1, (size + work->split_size - 1) / work->split_size);
 		file->is_stream = compressed && weight > work->split_size;
-		if (weight > room)
+		if (weight > room || i == first_new)
 		{
 			work->unit_count += file->splits;
 			room = work->split_size;
@@ -152,20 +179,43 @@ divide(Work *work)
 	}
 }
 
-Work *
-work_list(WorkLister *lister, int64 split_size)
+/* Lists up to so many files, or with 0 all, and keeps those of an earlier Work first. */
+static void
+list_files(WorkLister *lister, const Work *before, int most_files)
 {
 	initStringInfo(&lister->files);
 	initStringInfo(&lister->paths);
-	lister->pruner.listing.found = add_file;
-	pruner_run(&lister->pruner);
 
+	MemoryContext memory =
+		AllocSetContextCreate(CurrentMemoryContext, "hive_fdw known", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(memory);
+
+	lister->known = before ? path_set() : NULL;
+	for (int i = 0; before != NULL && i < before->file_count; i++)
+	{
+		keep_file(lister, work_path(before, i), work_place(before, i), &before->files[i].version);
+		path_set_add(lister->known, title_of(work_path(before, i), work_place(before, i)));
+	}
+	MemoryContextSwitchTo(caller);
+	lister->pruner.listing.found = add_file;
+	lister->pruner.listing.most_files = most_files;
+	lister->pruner.listing.is_cut = false;
+	pruner_run(&lister->pruner);
+	MemoryContextDelete(memory);
+}
+
+static Work *
+make_work(WorkLister *lister, int64 split_size, int first_new)
+{
+	const Listing *listing = &lister->pruner.listing;
 	size_t paths = offsetof(Work, files) + lister->files.len;
 	Work *work = palloc_extended(paths + lister->paths.len, MCXT_ALLOC_HUGE);
 
 	memset(work, 0, offsetof(Work, effects));
 	work->size = paths + lister->paths.len;
-	work->root_length = lister->pruner.listing.root_length;
+	work->root_length = listing->root_length;
+	if (listing->is_cut)
+		work->next_listing = listing->most_files == FIRST_LISTING ? SECOND_LISTING : -1;
 	work->split_size = Min(split_size, MAX_SPLIT);
 	work->file_count = (int) (lister->files.len / sizeof(WorkFile));
 	memcpy(work->files, lister->files.data, lister->files.len);
@@ -186,10 +236,35 @@ work_list(WorkLister *lister, int64 split_size)
 		lister->pruner.listing.files_pruned += listed - work->file_count;
 	}
 	work->processes = lister->workers + 1;
-	choose_runs(work, lister->pruner.listing.table);
-	divide(work);
+	choose_runs(work, listing->table);
+	divide(work, first_new);
 	work_rewind(work);
 	return work;
+}
+
+/* A shard's memo, a sample and the buckets of a directory are each judged from all the files. */
+Work *
+work_list(WorkLister *lister, int64 split_size)
+{
+	bool is_lazy = lister->is_lazy && lister->memo == NULL && lister->pruner.buckets == NULL &&
+				   lister->sample.kind != MARKER_SAMPLE_SIZE;
+
+	list_files(lister, NULL, is_lazy ? FIRST_LISTING : 0);
+	return make_work(lister, split_size, 0);
+}
+
+Work *
+work_list_more(WorkLister *lister, const Work *before)
+{
+	list_files(lister, before, Max(before->next_listing, 0));
+	return make_work(lister, before->split_size, before->file_count);
+}
+
+void
+work_skip_files(Work *work, int count)
+{
+	pg_atomic_write_u64(&work->next_unit, count < work->file_count ? work->files[count].first_unit
+																   : work->unit_count);
 }
 
 void

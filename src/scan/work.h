@@ -37,6 +37,9 @@ typedef struct Work
 	int file_count;
 	int stream_count;
 
+	/* If there may be more files, how many to list next; -1 for all.  Otherwise 0. */
+	int next_listing;
+
 	/* For remote files: see claims.h. */
 	bool is_remote;
 	int processes;
@@ -64,14 +67,20 @@ typedef struct WorkLister
 	int workers;	 /* that may help */
 	ShardMemo *memo; /* may be NULL */
 	ScanSample sample;
+	bool is_lazy; /* few rows may be wanted, so it starts with some of the files */
 
 	/* The rest is private. */
 	StringInfoData files;
 	StringInfoData paths;
+	HTAB *known; /* the files that were listed before */
 } WorkLister;
 
 /* Lists the files now.  The pruner must be set up. */
 extern Work *work_list(WorkLister *lister, int64 split_size);
+
+/* For a Work that has a "next_listing": one that has more files after its own; and how to skip those. */
+extern Work *work_list_more(WorkLister *lister, const Work *before);
+extern void work_skip_files(Work *work, int count);
 
 /* Makes every unit unclaimed. */
 extern void work_rewind(Work *work);

@@ -186,20 +186,20 @@ tell_stray(Listing *listing, StrayKind kind, const char *path, const StorageEntr
 	return listing->found_stray != NULL;
 }
 
-/* Those that are out of the scope may be missing. */
+/* Partitions that are out of the scope may be left out, and only counted. */
 static StorageEntry *
-list_entries(Walk *walk, Level level, int *count)
+list_entries(Walk *walk, Level level, int *count, int *left_out)
 {
 	Listing *listing = walk->listing;
 	const Table *table = listing->table;
 
-	if (listing->scope != NULL && level.key < table->key_count && !listing->is_rehearsal)
+	if (listing->scope != NULL && level.key < table->key_count && !listing->is_rehearsal &&
+		level.depth >= list_length(walk->glob.components))
 	{
 		RosterChoice choice = view_choose(walk->ahead->view, table, level.key, level.resolved,
 										  scope_names(listing->scope, level.partition));
 
-		listing->partitions_pruned += choice.left_out;
-		walk->matched |= choice.left_out > 0;
+		*left_out = choice.left_out;
 		*count = choice.count;
 		if (choice.entries != NULL)
 			return choice.entries;
@@ -221,10 +221,12 @@ choose_entries(Walk *walk, Level level)
 	const Table *table = listing->table;
 	int glob_depth = list_length(walk->glob.components);
 	int count;
-	StorageEntry *entries = list_entries(walk, level, &count);
-	Chosen chosen = {.entries = palloc(count * sizeof(StorageEntry *))};
+	int left_out = 0;
+	StorageEntry *entries = list_entries(walk, level, &count, &left_out);
+	Chosen chosen = {.entries = palloc(count * sizeof(StorageEntry *)), .partitions = left_out};
 
-	listing->entries += count * level.weight;
+	listing->entries += (count + left_out) * level.weight;
+	listing->partitions_pruned += left_out;
 	for (StorageEntry *entry = entries; entry < entries + count; entry++)
 	{
 		CHECK_FOR_INTERRUPTS();
