@@ -100,6 +100,11 @@ SELECT twins.check($$
     SELECT count(*), max(a.pad), max(b.pad) FROM wide a LEFT JOIN wide b ON a.i + 390 < b.i;
     SELECT g, (SELECT max(pad) || sum(id) FROM huge JOIN wide x USING (i) WHERE x.w < g) FROM unnest('{1,100,2}'::int[]) g$$,
     'HiveJoin');
+
+-- Under a LIMIT the outer rows are taken in instalments: here until they end, since few pass.
+SELECT twins.check($$
+    SELECT a.id, b.i FROM huge a JOIN huge b USING (id) WHERE (a.i + b.id) % 9000 < 3 LIMIT 50;
+    SELECT count(*) FROM (SELECT a.pad, b.pad FROM skewed a LEFT JOIN spread b USING (k) LIMIT 20) x$$, 'HiveJoin');
 SET search_path = file;
 SELECT t.plan('SELECT max(pad) FROM huge JOIN wide USING (i)', 'Join Method');
 SELECT t.plan('SELECT max(pad) FROM huge JOIN wide USING (i) WHERE w < 2', 'Join Method');
@@ -141,7 +146,7 @@ SELECT t.plan('SELECT count(*) FROM big b JOIN once s ON b.i = factorial(s.w)::i
 
 -- Without statistics a join is taken to refer to the smaller table's key, and the big one is not sorted.
 SELECT t.plan('SELECT label, count(*) FROM big JOIN once USING (i) GROUP BY 1', 'Custom Plan Provider', false);
-SELECT rows[1] = rows[2] AS keeps_the_rows
+SELECT rows[1] = ANY (rows[2:]) AS keeps_the_rows
 FROM string_to_array(t.plan('SELECT FROM big LEFT JOIN wide USING (i)', 'Plan Rows', false), ', ') AS rows;
 
 RESET ALL;

@@ -153,12 +153,21 @@ shuffle_create(Key *keys, int key_count, const Layout *layouts, const ShuffleVen
 	}
 	shuffle->file_count = shuffle->venue.board->writers;
 	shuffle->files = palloc0(shuffle->file_count * sizeof(File));
-	shuffle->trays = palloc0(sizeof(Tray) << shuffle->bits);
+	shuffle->trays = palloc0(sizeof(Tray) * MAX_PARTITIONS);
 	shuffle->columns = palloc(widest * sizeof(Column *));
 	for (int i = 0; i < widest; i++)
 		shuffle->columns[i] = column_create();
 	arena_init(&shuffle->arena);
 	MemoryContextSwitchTo(caller);
+	return shuffle;
+}
+
+Shuffle *
+shuffle_create_beside(const Shuffle *other, const Layout *layouts)
+{
+	Shuffle *shuffle = shuffle_create(NULL, 0, layouts, NULL);
+
+	shuffle->bits = other->bits;
 	return shuffle;
 }
 

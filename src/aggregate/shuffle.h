@@ -41,6 +41,9 @@ extern void shuffle_board_reset(ShuffleBoard *board, dsa_area *area);
 /* The first columns of each layout are the keys.  "venue" is NULL for a private shuffle. */
 extern Shuffle *shuffle_create(Key *keys, int key_count, const Layout *layouts,
 							   const ShuffleVenue *venue);
+
+/* A private shuffle for shuffle_deal, with as many partitions as another has. */
+extern Shuffle *shuffle_create_beside(const Shuffle *other, const Layout *layouts);
 extern void shuffle_destroy(Shuffle *shuffle);
 
 extern void shuffle_add(Shuffle *shuffle, int layout, const Column *const *columns, Selection rows);

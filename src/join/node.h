@@ -1,10 +1,6 @@
 /*
  * node.h
- *		The join node: a stage with two inputs, which finds out as it runs how to join them.
- *
- * The inner rows are shuffled first, and measured.  If they fit, each process makes a table of them
- * all, and the outer rows stream past it.  If not, the outer rows that pass a filter of the inner
- * keys are shuffled too, and each process claims partitions.
+ *		The join node: a stage with two inputs.
  *
  * Its scan tuple is the joined row.  custom_exprs has the outer keys, the inner keys, and then the
  * other conditions of a match; "qual" filters the joined rows.
@@ -24,10 +20,9 @@ typedef enum JoinPrivate
 typedef enum JoinOption
 {
 	JOIN_OPTION_RULES,
-
-	/* In a parallel-aware node: its plan is not a partial one, so only one process may run it. */
 	JOIN_OPTION_OUTER_IS_WHOLE,
 	JOIN_OPTION_INNER_IS_WHOLE,
+	JOIN_OPTION_IS_EAGER,
 } JoinOption;
 
 extern const CustomScanMethods join_methods;

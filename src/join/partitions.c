@@ -51,8 +51,7 @@ shuffled_column(Batch *batch, AttrNumber attribute)
 }
 
 Partitions *
-partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *outer, Shuffle *inner,
-				  int64 *bytes_spilled)
+partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner, int64 *bytes_spilled)
 {
 	Partitions *partitions = palloc0(sizeof(Partitions));
 
@@ -62,9 +61,15 @@ partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *outer, Shuffl
 	partitions->matcher = matcher;
 	partitions->memory = CurrentMemoryContext;
 	partitions->bytes_spilled = bytes_spilled;
-	partitions->levels[0] = (Level){outer, inner};
+	partitions->levels[0].inner = inner;
 	partitions->table = join_table_create(spec, NULL);
 	return partitions;
+}
+
+void
+partitions_begin(Partitions *partitions, Shuffle *outer)
+{
+	partitions->levels[0].outer = outer;
 }
 
 static void
@@ -128,7 +133,7 @@ fill_table(Partitions *partitions)
 		   (count = shuffle_read(inner, &layout, &columns)) > 0)
 	{
 		join_size_add_rows(&size, partitions->spec, columns, selection_first(count));
-		join_table_add(partitions->table, columns, selection_first(count));
+		join_table_add(partitions->table, columns, count);
 	}
 	partitions->has_more_inner = !join_size_fits(&size, partitions->spec, false);
 }

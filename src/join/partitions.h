@@ -14,13 +14,16 @@
 typedef struct Partitions Partitions;
 
 /* It lives in the current memory context, and adds the bytes of its own files to *bytes_spilled. */
-extern Partitions *partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *outer,
-									 Shuffle *inner, int64 *bytes_spilled);
+extern Partitions *partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner,
+									 int64 *bytes_spilled);
+
+/* Starts on outer rows.  Unless inner rows are marked, more may follow when those are done. */
+extern void partitions_begin(Partitions *partitions, Shuffle *outer);
 
 /* Closes its own files, and leaves the two shuffles. */
 extern void partitions_close(Partitions *partitions);
 
-/* Has the matcher take its next rows.  After false, it must not be called again. */
+/* Has the matcher take its next rows; false once at their end. */
 extern bool partitions_feed(Partitions *partitions);
 
 #endif

@@ -22,6 +22,9 @@
 #define PAIR_COST 0.1
 #define PAIR_COLUMN_COST 0.1
 
+/* A join is eager if no more than this share of its rows is wanted. */
+#define EAGER_SHARE 0.02
+
 /* What a row takes in a table, beyond its values. */
 #define ROW_BYTES 16
 #define COLUMN_BYTES 5
@@ -118,6 +121,21 @@ clauses_over(List *infos, List *columns)
 	return (List *) as_in_columns((Node *) extract_actual_clauses(infos, false), columns);
 }
 
+/* All the rows of an inner side are wanted, whatever the LIMIT. */
+static void
+make_patient(Plan *plan)
+{
+	for (; plan != NULL; plan = outerPlan(plan))
+		if (IsA(plan, CustomScan) && ((CustomScan *) plan)->methods == &join_methods)
+		{
+			List *options = list_nth(((CustomScan *) plan)->custom_private, STAGE_OPTIONS);
+
+			lfirst_int(list_nth_cell(options, JOIN_OPTION_IS_EAGER)) = false;
+		}
+		else if (IsA(plan, Limit))
+			return;
+}
+
 static Plan *
 make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_list, List *clauses,
 		  List *children)
@@ -133,6 +151,7 @@ make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_lis
 
 	outerPlan(plan) = linitial(children);
 	innerPlan(plan) = lsecond(children);
+	make_patient(innerPlan(plan));
 	foreach(cell, list_concat_copy(outerPlan(plan)->targetlist, innerPlan(plan)->targetlist))
 	{
 		Node *given = (Node *) lfirst_node(TargetEntry, cell)->expr;
@@ -161,7 +180,7 @@ make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_lis
 	plan->scan.plan.targetlist = target_list;
 	plan->flags = path->flags;
 	plan->custom_private =
-		list_make5(NIL, NIL, list_nth(private, PATH_OPTIONS), equalities, collations);
+		list_make5(NIL, NIL, list_copy(list_nth(private, PATH_OPTIONS)), equalities, collations);
 	plan->methods = &join_methods;
 	return &plan->scan.plan;
 }
@@ -214,6 +233,12 @@ all_rows(const Path *path)
 	return path->rows * scan_parallel_divisor(path->parallel_workers);
 }
 
+static bool
+is_eager(const Joining *joining)
+{
+	return joining->wanted <= EAGER_SHARE && !(joining->rules & JOIN_MARKS_INNER);
+}
+
 static void
 set_costs(const Joining *joining, Path *path, const Path *outer, const Path *inner)
 {
@@ -222,7 +247,10 @@ set_costs(const Joining *joining, Path *path, const Path *outer, const Path *inn
 	const double width = inner->pathtarget->width + ROW_BYTES +
 						 COLUMN_BYTES * list_length(inner->pathtarget->exprs);
 	const bool fits = inner_rows * width <= (double) get_hash_memory_limit();
-	double pairs = joining->keys == NIL ? outer->rows * inner_rows : path->rows;
+
+	/* A process joins the outer rows that it reads, unless they are shuffled. */
+	const double rows = fits && outer->parallel_workers == 0 ? joining->rel->rows : path->rows;
+	double pairs = joining->keys == NIL ? outer->rows * inner_rows : rows;
 
 	/* Without the rest of the conditions, there are more pairs than rows. */
 	if (joining->keys != NIL && (joining->conditions != NIL || joining->filters != NIL))
@@ -238,17 +266,17 @@ set_costs(const Joining *joining, Path *path, const Path *outer, const Path *inn
 
 	path->startup_cost += path->pathtarget->cost.startup + input_cost(inner) + shuffle_cost(inner);
 	if (fits)
-	{
 		path->startup_cost += building;
-		path->total_cost = path->startup_cost + streaming;
-		path->startup_cost += Min(outer->startup_cost, streaming);
-	}
 	else
 	{
-		path->startup_cost += streaming + shuffle_cost(outer) * joining->outer_share;
-		path->total_cost = path->startup_cost + building / divisor;
+		/* The filter drops most of the outer rows without a match. */
+		double passed = joining->rules & JOIN_KEEPS_OUTER ? 1 : joining->rel->rows / all_rows(outer);
+
+		streaming += shuffle_cost(outer) * Min(passed, 1) + building / divisor;
 	}
-	path->total_cost += pairs * each_pair + path->rows * each_row;
+	path->total_cost = path->startup_cost + streaming;
+	path->startup_cost += fits || is_eager(joining) ? Min(outer->startup_cost, streaming) : streaming;
+	path->total_cost += pairs * each_pair + rows * each_row;
 }
 
 CustomPath *
@@ -275,7 +303,7 @@ join_path(const Joining *joining, Path *outer, Path *inner)
 	custom->flags = CUSTOMPATH_SUPPORT_PROJECTION;
 	custom->custom_paths = list_make2(outer, inner);
 	custom->custom_private = list_make5(
-		list_make3_int(joining->rules, outer->parallel_workers == 0, inner->parallel_workers == 0),
+		list_make4_int(joining->rules, outer->parallel_workers == 0, inner->parallel_workers == 0, is_eager(joining)),
 		joining->keys, joining->conditions, joining->filters, search.found);
 	custom->methods = &path_methods;
 	return custom;

@@ -19,7 +19,7 @@ typedef struct Joining
 	List *conditions; /* the rest of what makes a match */
 	List *filters;	  /* on the joined rows */
 
-	double outer_share; /* of the outer rows that have a match, at a guess */
+	double wanted; /* the share of the rows that a LIMIT will take; 1 if there is none */
 } Joining;
 
 /* Can one joined row stand for the columns of both relations, as the conditions and the target see them? */

@@ -177,7 +177,7 @@ consider(CustomPath **best, const Joining *joining, Path *outer, Path *inner)
 
 	CustomPath *path = join_path(joining, outer, inner);
 
-	if (*best == NULL || compare_path_costs(&path->path, &(*best)->path, TOTAL_COST) < 0)
+	if (*best == NULL || compare_fractional_path_costs(&path->path, &(*best)->path, joining->wanted) < 0)
 		*best = path;
 }
 
@@ -188,11 +188,8 @@ partial_path(const RelOptInfo *rel)
 }
 
 static void
-consider_sides(Best *best, Joining *joining, const RelOptInfo *outer, const RelOptInfo *inner)
+consider_sides(Best *best, const Joining *joining, const RelOptInfo *outer, const RelOptInfo *inner)
 {
-	joining->outer_share = joining->rules & JOIN_KEEPS_OUTER
-							   ? 1
-							   : Min(1, joining->rel->rows / Max(outer->rows, 1));
 	consider(&best->whole, joining, outer->cheapest_total_path, inner->cheapest_total_path);
 	if (!joining->rel->consider_parallel)
 		return;
@@ -246,11 +243,24 @@ replace_paths(RelOptInfo *rel, const Best *best)
 	add_partial_path(rel, copy_path(best->partial));
 }
 
+/* Of the relation's rows, under a LIMIT or an EXISTS with nothing in between that needs them all. */
+static double
+wanted_share(const PlannerInfo *root, const RelOptInfo *rel)
+{
+	const Query *query = root->parse;
+
+	if (root->tuple_fraction < 1 || root->query_pathkeys != NIL || query->hasAggs ||
+		query->groupClause != NIL || query->groupingSets != NIL || query->distinctClause != NIL ||
+		query->hasWindowFuncs)
+		return 1;
+	return Min(root->tuple_fraction / Max(rel->rows, 1), 1);
+}
+
 static void
 add_join_paths(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *first, RelOptInfo *second,
 			   JoinType type, JoinPathExtraData *extra)
 {
-	Joining joining = {.root = root, .rel = rel, .rules = rules_of(type)};
+	Joining joining = {.root = root, .rel = rel, .rules = rules_of(type), .wanted = wanted_share(root, rel)};
 
 	if (next_hook != NULL)
 		next_hook(root, rel, first, second, type, extra);

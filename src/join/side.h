@@ -11,6 +11,8 @@
 typedef struct JoinSide
 {
 	Input *input;
+	bool is_whole; /* its plan is not a partial one, so only one process may run it */
+	const JoinShape *shape;
 	List *key_expressions;	/* over the joined row */
 	Batch *below;			/* the batch in hand */
 	const Column **columns; /* of that, by its shape; at first only the keys */
@@ -18,7 +20,6 @@ typedef struct JoinSide
 	/* The rest is private. */
 	Batch batch; /* the batch in hand, with its columns numbered as in the joined row */
 	int offset;
-	const JoinShape *shape;
 	VectorExpr **keys;
 } JoinSide;
 

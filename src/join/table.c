@@ -280,22 +280,22 @@ keep_column(JoinTable *table, JoinColumn *column, const Column *from, int count,
 }
 
 void
-join_table_add(JoinTable *table, const Column *const *columns, Selection rows)
+join_table_add(JoinTable *table, const Column *const *columns, int count)
 {
 	const uint32 first = table->count + 1;
 	char *chains[BATCH_ROWS];
 	RowList space;
 	uint32 repeated = 0;
 
-	Assert(selection_is_dense(rows));
-	table->count += rows.count;
+	table->count += count;
 	if (table->count >= table->capacity)
 		set_capacity(table, 2 * table->count);
 	for (int i = 0; i < table->spec->inner.layouts[0].count; i++)
 		if (table->columns[i].values != NULL)
-			keep_column(table, &table->columns[i], columns[i], rows.count, first);
+			keep_column(table, &table->columns[i], columns[i], count, first);
 
-	rows = join_keyed_rows(table->spec, columns, rows, space);
+	Selection rows = join_keyed_rows(table->spec, columns, selection_first(count), space);
+
 	if (table->firsts == NULL)
 		find_groups(table, columns, rows, chains);
 	else

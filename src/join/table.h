@@ -60,7 +60,8 @@ extern JoinTable *join_table_create(const JoinSpec *spec, const JoinSize *size);
 /* Empties a table that was made without a size. */
 extern void join_table_reset(JoinTable *table);
 
-extern void join_table_add(JoinTable *table, const Column *const *columns, Selection rows);
+/* Adds the first rows of a batch of the inner shape. */
+extern void join_table_add(JoinTable *table, const Column *const *columns, int count);
 
 /*
  * Returns the rows that have a match, and sets matches[row] to the first.  Nothing is added after.
