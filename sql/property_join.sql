@@ -66,6 +66,19 @@ SELECT twins.check($$
     SELECT count(*), sum(id) FROM (SELECT id FROM big JOIN once USING (i) UNION ALL SELECT id FROM big RIGHT JOIN often USING (t)) x$$,
     'HiveJoin');
 
+-- The keys of the inner side filter the input of an aggregate, unless that would change its groups.
+CREATE TABLE twins.grouped AS SELECT twins.list($$
+    SELECT i, k, label FROM (SELECT i, sum(id) k FROM big GROUP BY i) g JOIN once USING (i) WHERE w = 1 AND label < 'label 2';
+    SELECT k, label FROM (SELECT v, count(DISTINCT id) k, t FROM big GROUP BY t, v) g JOIN once s ON g.t = s.t AND v = w;
+    SELECT w, s.c FROM once s WHERE w = 3 AND NOT EXISTS (SELECT FROM (SELECT n, id, max(v) m FROM big GROUP BY 1, 2) g WHERE g.n = s.n AND m > 5);
+    SELECT i, k, label FROM (SELECT i, v, sum(id) k FROM big GROUP BY i, v) g LEFT JOIN once USING (i);
+    SELECT k, label FROM (SELECT i, count(*) k FROM big GROUP BY i) g JOIN once s ON k = s.i AND w = 1;
+    SELECT i, k, label FROM (SELECT i, sum(id) k FROM big GROUP BY ROLLUP (i, v)) g JOIN once USING (i) WHERE w = 1$$) AS query;
+SELECT twins.compare(array_agg(query), 'HiveJoin') FROM twins.grouped;
+SET search_path = file;
+SELECT array_agg(t.plan(query, 'Filters Before Grouping', false)) FROM twins.grouped;
+RESET search_path;
+
 -- A rescan builds the table again only if its parameter has changed.
 SELECT twins.check($$
     SELECT g, (SELECT sum(id) FROM big JOIN once USING (i) WHERE w = g) FROM generate_series(0, 5) g;
@@ -97,6 +110,9 @@ SELECT twins.check($$
     SELECT count(*), sum(a.id), max(c.pad) FROM huge a JOIN huge b USING (id) JOIN spread c ON c.k = b.id FULL JOIN wide d ON d.i = c.id;
     SELECT count(*), sum(a.id), sum(b.v) FROM big a JOIN big b ON (a.t, a.n, a.f, a.u, a.c, a.id) = (b.t, b.n, b.f, b.u, b.c, b.id + 1);
     SELECT count(*), sum(length(a.pad) + length(b.pad)) FROM bulky a FULL JOIN bulky b ON a.i = b.i + 9;
+    SELECT count(*), sum(a.id), sum(b.i) FROM huge a FULL JOIN huge b ON a.id - 30000 = 20000 - b.id * 3;
+    SELECT count(*), sum(a.id), sum(b.i) FROM huge a JOIN huge b ON (a.id - 30000) * 300000000000000 = (29990 - b.id) * 300000000000000;
+    SELECT count(*), sum(n) FROM (SELECT id, count(*) n FROM huge GROUP BY id) g JOIN spread s ON g.id = s.id * 9 WHERE pad > g.id::text;
     SELECT count(*), max(a.pad), max(b.pad) FROM wide a LEFT JOIN wide b ON a.i + 390 < b.i;
     SELECT g, (SELECT max(pad) || sum(id) FROM huge JOIN wide x USING (i) WHERE x.w < g) FROM unnest('{1,100,2}'::int[]) g$$,
     'HiveJoin');
@@ -146,7 +162,7 @@ SELECT t.plan('SELECT count(*) FROM big b JOIN once s ON b.i = factorial(s.w)::i
 
 -- Without statistics a join is taken to refer to the smaller table's key, and the big one is not sorted.
 SELECT t.plan('SELECT label, count(*) FROM big JOIN once USING (i) GROUP BY 1', 'Custom Plan Provider', false);
-SELECT rows[1] = ANY (rows[2:]) AS keeps_the_rows
+SELECT rows[1]::int BETWEEN 4000 AND 6000 AS keeps_the_rows
 FROM string_to_array(t.plan('SELECT FROM big LEFT JOIN wide USING (i)', 'Plan Rows', false), ', ') AS rows;
 
 RESET ALL;

@@ -61,8 +61,8 @@ typedef struct Gathering
 
 static Batch *next_gathered(Input *input);
 
-Batch *
-input_next(Input *input)
+static Batch *
+next_of_node(Input *input)
 {
 	PlanState *node = input->node;
 
@@ -80,6 +80,21 @@ input_next(Input *input)
 
 	if (node->instrument != NULL)
 		InstrStopNode(node->instrument, batch ? batch->live.count : 0);
+	return batch;
+}
+
+Batch *
+input_next(Input *input)
+{
+	Batch *batch;
+
+	while ((batch = next_of_node(input)) != NULL && input->sieve != NULL)
+	{
+		input->sieve->narrow(input->sieve, batch);
+		if (batch->live.count > 0)
+			break;
+		CHECK_FOR_INTERRUPTS();
+	}
 	return batch;
 }
 

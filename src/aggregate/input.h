@@ -28,7 +28,15 @@ typedef struct Input
 	/* Each may be NULL. */
 	void (*rewind)(struct Input *input);
 	List *(*fallbacks)(struct Input *input, List *ancestors, ExplainState *explain);
+
+	/* A node further up may set this, to narrow each batch to the rows that can matter to it. */
+	struct InputSieve *sieve;
 } Input;
+
+typedef struct InputSieve
+{
+	void (*narrow)(struct InputSieve *sieve, Batch *batch);
+} InputSieve;
 
 extern Input *input_open(InputTree *tree, PlanState *node);
 

@@ -18,11 +18,25 @@
 #define PAUSE_ROWS (32 * TRIAL_ROWS)
 
 void
-join_hash(const JoinSpec *spec, uint64 seed, const Column *const *keys, Selection rows,
+join_hash(const JoinSpec *spec, JoinHasher hasher, const Column *const *keys, Selection rows,
 		  uint64 *hashes, Arena *arena)
 {
+	/* A null matches nothing, so any partition will do for it. */
+	if (join_has_integer_key(spec))
+	{
+		const Value *const values = keys[0]->values;
+
+		foreach_row(row, rows)
+		{
+			uint64 key = values[row].integer;
+
+			hashes[row] = key_mix(key >> hasher.bits ^ hasher.seed, KEY_MULTIPLIER) * KEY_MULTIPLIER +
+						  (key << (64 - hasher.bits));
+		}
+		return;
+	}
 	foreach_row(row, rows)
-		hashes[row] = seed;
+		hashes[row] = hasher.seed;
 	for (int i = 0; i < spec->key_count; i++)
 		key_hash(&spec->keys[i], key_canonical(&spec->keys[i], keys[i], rows, arena), rows, hashes);
 	foreach_row(row, rows)
@@ -51,10 +65,10 @@ join_filter_size(int64 rows, size_t limit)
 }
 
 JoinFilter
-join_filter(void *memory, size_t size, uint64 seed)
+join_filter(void *memory, size_t size)
 {
 	return (JoinFilter){
-		.words = memory, .shift = 64 - pg_leftmost_one_pos64(size / sizeof(uint64)), .seed = seed};
+		.words = memory, .shift = 64 - pg_leftmost_one_pos64(size / sizeof(uint64))};
 }
 
 static ALWAYS_INLINE uint64

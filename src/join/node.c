@@ -9,7 +9,7 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
-#include "join/run.h"
+#include "join/sieve.h"
 #include "vector/nodes.h"
 
 /* Whatever the settings, a table may hold a few batches. */
@@ -87,6 +87,7 @@ begin(Stage *stage)
 		AllocSetContextCreate(CurrentMemoryContext, "hive_fdw join", ALLOCSET_DEFAULT_SIZES);
 	joiner->outer.is_whole = option(stage, JOIN_OPTION_OUTER_IS_WHOLE);
 	joiner->inner.is_whole = option(stage, JOIN_OPTION_INNER_IS_WHOLE);
+	joiner->has_sieve = sieve_install(joiner);
 	joiner->is_eager = option(stage, JOIN_OPTION_IS_EAGER);
 }
 
@@ -175,6 +176,8 @@ explain_join(Stage *stage, ExplainState *explain)
 	explain_list(stage, "Outer Key", joiner->outer.key_expressions, explain);
 	explain_list(stage, "Inner Key", joiner->inner.key_expressions, explain);
 	explain_list(stage, "Join Filter", node->conditions, explain);
+	if (joiner->has_sieve)
+		ExplainPropertyBool("Filters Before Grouping", true, explain);
 	if (explain->analyze && node->run != NULL)
 		ExplainPropertyText("Join Method",
 							joiner->table == NULL	  ? "partitions"

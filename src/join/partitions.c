@@ -28,6 +28,7 @@ struct Partitions
 	Level levels[MAX_DEPTH + 1];
 	int depth;
 
+	JoinTable *tables[2]; /* for the first level, and for the others */
 	JoinTable *table;
 	uint8 *marks;
 	bool has_table;		 /* that has not met all the outer rows */
@@ -51,7 +52,7 @@ shuffled_column(Batch *batch, AttrNumber attribute)
 }
 
 Partitions *
-partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner, int64 *bytes_spilled)
+partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner, const JoinSize *size, int64 *bytes_spilled)
 {
 	Partitions *partitions = palloc0(sizeof(Partitions));
 
@@ -62,7 +63,8 @@ partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner, int64 
 	partitions->memory = CurrentMemoryContext;
 	partitions->bytes_spilled = bytes_spilled;
 	partitions->levels[0].inner = inner;
-	partitions->table = join_table_create(spec, NULL);
+	partitions->tables[0] = join_table_create_for_partitions(spec, size, shuffle_bits(inner));
+	partitions->tables[1] = partitions->tables[0]->firsts ? join_table_create(spec, NULL) : partitions->tables[0];
 	return partitions;
 }
 
@@ -99,7 +101,7 @@ divide_side(Partitions *partitions, Shuffle *from, const JoinShape *shape, uint6
 	for (int count, layout; (count = shuffle_read(from, &layout, &columns)) > 0;)
 	{
 		arena_reset(&partitions->batch.arena);
-		join_hash(partitions->spec, seed, columns, selection_first(count), hashes,
+		join_hash(partitions->spec, (JoinHasher){seed, shuffle_bits(to)}, columns, selection_first(count), hashes,
 				  &partitions->batch.arena);
 		join_deal(to, columns, selection_first(count), hashes);
 	}
@@ -115,6 +117,7 @@ divide(Partitions *partitions)
 
 	level[1].inner = divide_side(partitions, level->inner, &partitions->spec->inner, seed);
 	level[1].outer = divide_side(partitions, level->outer, &partitions->spec->outer, seed);
+	join_table_reset(partitions->table);
 	partitions->depth++;
 }
 
@@ -142,8 +145,6 @@ fill_table(Partitions *partitions)
 static bool
 begin_partition(Partitions *partitions)
 {
-	const JoinTable *table = partitions->table;
-
 	if (partitions->matched != NULL)
 		pfree(partitions->matched);
 	partitions->matched = NULL;
@@ -159,10 +160,11 @@ begin_partition(Partitions *partitions)
 			continue;
 		}
 		shuffle_open(level->inner, shuffle_claimed(level->outer));
+		partitions->table = partitions->tables[partitions->depth > 0];
 		fill_table(partitions);
-		if (partitions->has_more_inner && table->key_count > 1 && partitions->depth < MAX_DEPTH)
+		if (partitions->has_more_inner && partitions->table->key_count > 1 && partitions->depth < MAX_DEPTH)
 			divide(partitions);
-		else if (table->count > 0 || (partitions->spec->rules & JOIN_KEEPS_OUTER))
+		else if (partitions->table->count > 0 || (partitions->spec->rules & JOIN_KEEPS_OUTER))
 			break;
 	}
 	if (partitions->has_more_inner)

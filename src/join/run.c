@@ -53,7 +53,6 @@ struct JoinRun
 	Notes own_notes;
 	int phase;
 	bool is_elected; /* to allocate */
-	uint64 seed;
 
 	Shuffle *shuffles[JOIN_SHUFFLES];
 	Partitions *partitions; /* NULL if the inner rows fit */
@@ -126,7 +125,7 @@ agree_on_seed(JoinRun *run)
 	uint64 seed = pg_prng_uint64(&pg_global_prng_state) | 1;
 	Notes *notes = lock_notes(run);
 
-	run->seed = notes->seed = notes->seed ? notes->seed : seed;
+	run->joiner->hasher.seed = notes->seed = notes->seed ? notes->seed : seed;
 	unlock_notes(run);
 }
 
@@ -184,10 +183,10 @@ create_shuffle(JoinRun *run, Which which)
 }
 
 static void
-hash_rows(JoinRun *run, uint64 seed, const Column *const *keys, Selection rows, uint64 *hashes)
+hash_rows(JoinRun *run, const Column *const *keys, Selection rows, uint64 *hashes)
 {
 	arena_reset(&run->scratch);
-	join_hash(run->spec, seed, keys, rows, hashes, &run->scratch);
+	join_hash(run->spec, run->joiner->hasher, keys, rows, hashes, &run->scratch);
 }
 
 /*
@@ -208,7 +207,7 @@ shuffle_side(JoinRun *run, Which which, int64 most, JoinSize *size)
 
 		if (!is_kept)
 			rows = join_keyed_rows(run->spec, side->columns, rows, run->candidates);
-		hash_rows(run, run->seed, side->columns, rows, hashes);
+		hash_rows(run, side->columns, rows, hashes);
 		if (join_filter_is_due(filter, rows.count))
 			rows = join_filter_try(filter, rows, hashes, run->candidates);
 		if (rows.count == 0)
@@ -238,7 +237,7 @@ read_inner(JoinRun *run, int partition)
 			join_table_add(joiner->table, columns, count);
 		if (joiner->filter.words == NULL)
 			continue;
-		hash_rows(run, joiner->filter.seed, columns, selection_first(count), hashes);
+		hash_rows(run, columns, selection_first(count), hashes);
 		join_filter_add(&joiner->filter, selection_first(count), hashes);
 	}
 }
@@ -252,8 +251,8 @@ build_table(JoinRun *run, const JoinSize *size)
 	size_t bytes = join_filter_size(size->rows, run->spec->memory_limit);
 
 	joiner->table = join_table_create(run->spec, size);
-	if (joiner->table->firsts == NULL && run->spec->key_count > 0 && bytes > 0)
-		joiner->filter = join_filter(palloc0(bytes), bytes, run->seed);
+	if ((joiner->table->firsts == NULL || joiner->has_sieve) && run->spec->key_count > 0 && bytes > 0)
+		joiner->filter = join_filter(palloc0(bytes), bytes);
 	MemoryContextSwitchTo(caller);
 	for (int i = 0; i < 1 << shuffle_bits(run->shuffles[INNER]); i++)
 		read_inner(run, i);
@@ -269,7 +268,7 @@ build_filter_together(JoinRun *run, const JoinSize *size)
 	int partitions = 1 << shuffle_bits(run->shuffles[INNER]);
 
 	if (words != NULL)
-		run->joiner->filter = join_filter(words, bytes, run->seed);
+		run->joiner->filter = join_filter(words, bytes);
 	if (run->phase != PHASE_FILL_FILTER)
 		return;
 	for (int partition; words != NULL && (partition = claim_for_filter(run)) < partitions;)
@@ -282,7 +281,7 @@ begin_partitions(JoinRun *run, const JoinSize *size)
 {
 	MemoryContext caller = MemoryContextSwitchTo(run->memory);
 
-	run->partitions = partitions_create(run->spec, run->joiner->matcher, run->shuffles[INNER],
+	run->partitions = partitions_create(run->spec, run->joiner->matcher, run->shuffles[INNER], size,
 										&bytes_spilled(run));
 	MemoryContextSwitchTo(caller);
 	build_filter_together(run, size);
@@ -367,7 +366,7 @@ feed_stream(JoinRun *run)
 
 	if (join_filter_is_due(filter, outer.candidates.count))
 	{
-		hash_rows(run, filter->seed, outer.keys, outer.candidates, hashes);
+		hash_rows(run, outer.keys, outer.candidates, hashes);
 		outer.candidates = join_filter_try(filter, outer.candidates, hashes, run->candidates);
 	}
 	matcher_take(run->joiner->matcher, &outer);
@@ -380,6 +379,7 @@ shuffle_inner(JoinRun *run)
 
 	agree_on_seed(run);
 	create_shuffle(run, INNER);
+	run->joiner->hasher.bits = shuffle_bits(run->shuffles[INNER]);
 	if (run->phase == PHASE_SHUFFLE_INNER)
 	{
 		if (takes_side(run, INNER))

@@ -32,8 +32,11 @@ typedef struct Joiner
 
 	/* The table of all the inner rows.  Unless it is set to NULL, it serves the next run too. */
 	JoinTable *table;
-	JoinFilter filter;
 	MemoryContext table_memory;
+
+	JoinHasher hasher;
+	JoinFilter filter;
+	bool has_sieve; /* so a filter is of use even beside an array */
 } Joiner;
 
 typedef struct JoinRun JoinRun;

@@ -45,4 +45,10 @@ typedef struct JoinSpec
 	size_t memory_limit;
 } JoinSpec;
 
+static inline bool
+join_has_integer_key(const JoinSpec *spec)
+{
+	return spec->key_count == 1 && spec->key_specs[0].type.kind == VALUE_INTEGER;
+}
+
 #endif

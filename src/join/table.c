@@ -20,6 +20,7 @@
 /* An array of first rows may have this many places, or this many for each row. */
 #define SMALL_SPAN (64 * 1024)
 #define SPAN_PER_ROW 64
+#define SPAN_PER_PARTITIONED_ROW 32
 
 #define MAX_ROWS (PG_INT32_MAX / 2)
 
@@ -36,12 +37,6 @@ static bool
 has_sizes(const ValueType *type)
 {
 	return type->kind == VALUE_TEXT || type->kind == VALUE_DECIMAL;
-}
-
-static bool
-has_integer_key(const JoinSpec *spec)
-{
-	return spec->key_count == 1 && spec->key_specs[0].type.kind == VALUE_INTEGER;
 }
 
 static ALWAYS_INLINE bool
@@ -117,7 +112,7 @@ join_size_add_rows(JoinSize *size, const JoinSpec *spec, const Column *const *co
 	for (int i = 0; i < spec->key_count; i++)
 		more.key_bytes += (int64) (rows.count * (sizeof(uint64) + (i == 0) * GROUP_BYTES)) +
 						  pointed_bytes(&types[i], columns[i], rows, true);
-	if (has_integer_key(spec))
+	if (join_has_integer_key(spec))
 		measure_range(&more, columns[0], rows);
 	join_size_add(size, &more);
 }
@@ -135,23 +130,20 @@ join_size_add(JoinSize *size, const JoinSize *more)
 	size->has_range = true;
 }
 
-/* The places of an array of first rows; 0 if the keys must be hashed. */
-static uint64
-array_span(const JoinSize *size, const JoinSpec *spec)
+static bool
+fits_with_array(const JoinSize *size, const JoinSpec *spec)
 {
 	uint64 distance = (uint64) size->greatest - (uint64) size->least;
 
 	return size->has_range && size->rows < MAX_ROWS &&
-				   distance < (uint64) Max(SMALL_SPAN, size->rows * SPAN_PER_ROW) &&
-				   size->bytes + distance * sizeof(uint32) <= spec->memory_limit
-			   ? distance + 1
-			   : 0;
+		   distance < (uint64) Max(SMALL_SPAN, size->rows * SPAN_PER_ROW) &&
+		   size->bytes + distance * sizeof(uint32) <= spec->memory_limit;
 }
 
 bool
 join_size_fits(const JoinSize *size, const JoinSpec *spec, bool is_foreseen)
 {
-	return (is_foreseen && array_span(size, spec) > 0) ||
+	return (is_foreseen && fits_with_array(size, spec)) ||
 		   ((size_t) (size->bytes + size->key_bytes) <= spec->memory_limit &&
 			size->rows < (spec->key_count > 0 ? GROUPS_MOST : MAX_ROWS));
 }
@@ -190,27 +182,36 @@ set_capacity(JoinTable *table, uint32 rows)
 	}
 }
 
-JoinTable *
-join_table_create(const JoinSpec *spec, const JoinSize *size)
+static JoinTable *
+create_table(const JoinSpec *spec, uint32 rows)
 {
-	static const uint64 empty_chain = 0;
 	JoinTable *table = palloc0(sizeof(JoinTable));
 
 	table->spec = spec;
 	table->memory = CurrentMemoryContext;
 	table->columns = palloc0(spec->inner.layouts[0].count * sizeof(JoinColumn));
-	table->span = size ? array_span(size, spec) : 0;
-	set_capacity(table, size ? size->rows : BATCH_ROWS);
+	set_capacity(table, rows);
 	arena_init(&table->values);
-	if (table->span > 0)
-	{
-		/* One more place stands for every key out of range. */
-		table->least = size->least;
-		table->firsts = palloc_extended((table->span + 1) * sizeof(uint32),
-										MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
-		return table;
-	}
+	return table;
+}
 
+/* One more place stands for every key out of range. */
+static JoinTable *
+with_array(JoinTable *table, const JoinSize *size, int shift)
+{
+	table->shift = shift;
+	table->least = size->least >> shift;
+	table->span = (size->greatest >> shift) - table->least + 1;
+	table->firsts =
+		palloc_extended((table->span + 1) * sizeof(uint32), MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
+	return table;
+}
+
+static JoinTable *
+with_groups(JoinTable *table)
+{
+	static const uint64 empty_chain = 0;
+	const JoinSpec *spec = table->spec;
 	Key *keys = palloc(spec->key_count * sizeof(Key));
 
 	for (int i = 0; i < spec->key_count; i++)
@@ -221,13 +222,37 @@ join_table_create(const JoinSpec *spec, const JoinSize *size)
 	return table;
 }
 
+JoinTable *
+join_table_create(const JoinSpec *spec, const JoinSize *size)
+{
+	JoinTable *table = create_table(spec, size ? size->rows : BATCH_ROWS);
+
+	return size != NULL && fits_with_array(size, spec) ? with_array(table, size, 0)
+													   : with_groups(table);
+}
+
+JoinTable *
+join_table_create_for_partitions(const JoinSpec *spec, const JoinSize *size, int bits)
+{
+	JoinTable *table = create_table(spec, BATCH_ROWS);
+	uint64 distance = (uint64) size->greatest - (uint64) size->least;
+
+	return size->has_range && distance / SPAN_PER_PARTITIONED_ROW < (uint64) size->rows &&
+				   (distance >> bits) * sizeof(uint32) <= spec->memory_limit / 2
+			   ? with_array(table, size, bits)
+			   : with_groups(table);
+}
+
 void
 join_table_reset(JoinTable *table)
 {
 	table->count = table->key_count = 0;
 	table->has_duplicates = false;
-	groups_reset(&table->groups);
 	arena_reset(&table->values);
+	if (table->firsts != NULL)
+		memset(table->firsts, 0, table->span * sizeof(uint32));
+	else
+		groups_reset(&table->groups);
 }
 
 Selection
@@ -300,7 +325,7 @@ join_table_add(JoinTable *table, const Column *const *columns, int count)
 		find_groups(table, columns, rows, chains);
 	else
 		foreach_row(row, rows)
-			chains[row] = (char *) &table->firsts[columns[0]->values[row].integer - table->least];
+			chains[row] = (char *) &table->firsts[(columns[0]->values[row].integer >> table->shift) - table->least];
 	foreach_row(row, rows)
 	{
 		uint32 *chain = (uint32 *) chains[row];
@@ -325,10 +350,11 @@ join_table_find(JoinTable *table, const Column *const *keys, Selection rows, uin
 		const Value *const values = keys[0]->values;
 		const uint64 least = table->least;
 		const uint64 span = table->span;
+		const int shift = table->shift;
 
 		foreach_row(row, rows)
 		{
-			uint64 place = values[row].integer - least;
+			uint64 place = (values[row].integer >> shift) - least;
 
 			matches[row] = firsts[Min(place, span)];
 		}

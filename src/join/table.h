@@ -37,6 +37,7 @@ typedef struct JoinTable
 	/* The rest is private. */
 	const JoinSpec *spec;
 	MemoryContext memory;
+	int shift; /* the low bits that the array leaves out of a key, and of the least */
 	int64 least;
 	uint64 span;
 	Groups groups;
@@ -57,7 +58,9 @@ extern bool join_size_fits(const JoinSize *size, const JoinSpec *spec, bool is_f
 /* It lives in the current memory context.  "size" is that of all its rows to come, or NULL. */
 extern JoinTable *join_table_create(const JoinSpec *spec, const JoinSize *size);
 
-/* Empties a table that was made without a size. */
+/* For one partition at a time, of the 1 << bits into which rows of that size were dealt. */
+extern JoinTable *join_table_create_for_partitions(const JoinSpec *spec, const JoinSize *size, int bits);
+
 extern void join_table_reset(JoinTable *table);
 
 /* Adds the first rows of a batch of the inner shape. */
