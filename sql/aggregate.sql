@@ -159,7 +159,7 @@ SELECT twins.check('SELECT w.k, label, weight, count(DISTINCT t) FROM v JOIN hea
 -- Expressions without kernels, and subplans.
 SET hive_fdw.vectorize = on;
 SELECT twins.check($$
-    SELECT md5(t), count(v.*), sum((SELECT v.k + 1)), count((k, t)) FROM v GROUP BY 1 HAVING md5(max(t)) > '4';
+    SELECT quote_ident(t), count(v.*), sum((SELECT v.k + 1)), count((k, t)) FROM v GROUP BY 1 HAVING md5(max(t)) > '4';
     SELECT k FROM v GROUP BY k HAVING EXISTS (SELECT FROM heap.w WHERE weight * 1000 < sum(v.id) - 640000);
     SELECT k IN (SELECT k FROM heap.w WHERE k > 3), count(*) FILTER (WHERE s IN (SELECT k FROM heap.w)) FROM v GROUP BY 1$$, 'HiveAggregate');
 

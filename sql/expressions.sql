@@ -33,12 +33,12 @@ CALL twins.make('spellings', 'id int, t text', $$SELECT place, t FROM unnest(ARR
     '0.1234567890123456789012', 't', 'FALSE', 'yes', 'é', '2024-02-29', '2023-02-29', '01/02/2003', '0000-01-01',
     '2024-01-02 03:04:05.678', '2024-01-02T03:04:05+02', '2024-01-02 24:00:00', 'epoch']) WITH ORDINALITY AS _(t, place)$$);
 
--- As a grouping key, an expression is computed by the kernels.
+-- As a grouping key, an expression is computed by the kernels.  Only PostgreSQL's node sorts by a row.
 CREATE FUNCTION twins.values(expression text, source text, ids int[]) RETURNS text[] LANGUAGE plpgsql AS $$
 DECLARE
     result text[];
 BEGIN
-    EXECUTE format('SELECT array_agg(x::text ORDER BY id) FROM (SELECT id, %s FROM %s WHERE id = ANY ($1) GROUP BY 1, 2) x',
+    EXECUTE format('SELECT array_agg(x::text ORDER BY id, x) FROM (SELECT id, %s FROM %s WHERE id = ANY ($1) GROUP BY 1, 2) x',
                    expression, source) INTO result USING ids;
     RETURN result;
 EXCEPTION WHEN OTHERS THEN
@@ -85,7 +85,7 @@ BEGIN
 END $$;
 
 -- The method does reach the kernels: this has none.
-SELECT twins.values('md5(t)', 'file.pairs', '{13}');
+SELECT twins.values('quote_ident(t)', 'file.pairs', '{13}');
 
 -- Comparisons.
 \set orders '%1$s = %2$s; %1$s <> %2$s; %1$s < %2$s; %1$s <= %2$s; %1$s > %2$s; %1$s >= %2$s'
@@ -133,7 +133,7 @@ SELECT twins.kernels('greatest(%1$s, %1$s2); least(%1$s2, NULL, %1$s); %1$s IS D
 SELECT twins.kernels($$greatest(t, t2 COLLATE english); least(t COLLATE blind, t2); s IS NOT DISTINCT FROM l2;
     t IN ('', 'a', 'é', ' a,b,,I', 'TITLE i'); c NOT IN ('a', ' ', 'A', 'b', 'c', 'd', 'e', ',')$$);
 
--- Functions that stay PostgreSQL's own.
+-- Powers, intervals, and functions that stay PostgreSQL's own.
 SELECT twins.kernels('%1$s ^ 2; pow(%1$s, 2); power(%1$s, 2); sqrt(%1$s); ln(%1$s); exp(-abs(%1$s)); sign(%1$s)', 'f; n');
 SELECT twins.kernels($$d + interval '1 day'; d - interval '1 mon'; timestamp 'epoch' + i * interval '1 second';
     interval '1 hour' * f; extract(epoch FROM m - m2); date_part('day', z - z2); make_date(2024, s, i2);

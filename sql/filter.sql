@@ -37,10 +37,10 @@ CREATE FUNCTION twins.is_odd(x int) RETURNS bool LANGUAGE sql IMMUTABLE RETURN x
 SELECT twins.filters('is_odd(i)');
 
 -- What has no kernel is an error on request, and otherwise falls back by itself.
-SELECT t.error($$SELECT id FROM file.v WHERE md5(t) < '8'$$);
+SELECT t.error($$SELECT id FROM file.v WHERE quote_ident(t) < '8'$$);
 SET hive_fdw.vectorize = on;
-SELECT t.plan($$SELECT id FROM file.v WHERE i > 2 AND length(md5(t) || t) = 33$$, 'Fallback');
-\set unusual 'i > 2 AND length(md5(t) || t) = 33; i < ANY (''{1,2}''); i IN (id, 3); u > ''8f14e45f-ceea-167a-5a36-dedd4bea2543''; i IS DISTINCT FROM 3; greatest(i, a) = 4; length(v::text) > 85; (i, t) IS NULL; i::oid > 5; i IN (SELECT generate_series(1, 3)) OR b; CASE md5(t) WHEN md5(''a'') THEN b END; CASE u WHEN md5(''1'')::uuid THEN true ELSE b END; i = (SELECT v.a + 1)'
+SELECT t.plan($$SELECT id FROM file.v WHERE i > 2 AND length(quote_ident(t) || t) = 33$$, 'Fallback');
+\set unusual 'i > 2 AND length(quote_ident(t) || t) = 33; i < ANY (''{1,2}''); i IN (id, 3); u > ''8f14e45f-ceea-167a-5a36-dedd4bea2543''; i IS DISTINCT FROM 3; greatest(i, a) = 4; length(v::text) > 85; (i, t) IS NULL; i::oid > 5; i IN (SELECT generate_series(1, 3)) OR b; CASE md5(t) WHEN md5(''a'') THEN b END; CASE u WHEN md5(''1'')::uuid THEN true ELSE b END; i = (SELECT v.a + 1)'
 SELECT twins.filters(:'unusual');
 SELECT t.without_rows(twins.filters($$t COLLATE blind = 'a'; t COLLATE blind IN ('a', 'B'); nullif(t COLLATE blind, 'A') = t$$));
 SET hive_fdw.vectorize = off;

@@ -55,7 +55,7 @@ SELECT twins.check($$
 
 -- EXPLAIN names an expression that falls back by the query's own terms.
 SET hive_fdw.vectorize = on;
-SELECT t.plan($$SELECT md5(word), count(*) FROM file.lines, string_to_table(line, ' ') word GROUP BY 1$$, 'Fallback');
+SELECT t.plan($$SELECT quote_ident(word), count(*) FROM file.lines, string_to_table(line, ' ') word GROUP BY 1$$, 'Fallback');
 SELECT twins.check($$SELECT md5(word || id), count(*) FROM lines, string_to_table(reverse(line), ' ') word WHERE ascii(word) > 97 GROUP BY 1;
     SELECT count(*) FROM lines WHERE EXISTS (SELECT FROM string_to_table(line, ' ') word WHERE word = 'a');
     SELECT x, count(*) FROM (SELECT unnest(ARRAY[(id % 2, gap)]) AS x FROM lines) x GROUP BY 1$$, 'HiveScan');

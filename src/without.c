@@ -60,6 +60,8 @@ ABSENT_CODEC(codec_framed_snappy, "snappy", "libsnappy");
 #endif
 
 #ifdef WITHOUT_pcre2
+const bool regex_engine_exists = false;
+
 static NO_RETURN void
 refuse_regex(void)
 {

@@ -14,7 +14,7 @@
 
 #include "aggregate/gathered.h"
 #include "aggregate/percentiles.h"
-#include "value/decimal.h"
+#include "vector/decimal_math.h"
 
 #define OF_SAMPLE 1
 #define AS_DEVIATION 2
@@ -36,6 +36,13 @@ numeric_part(const Parts *parts, int part, int row)
 static Datum
 exact_mean(const Parts *parts, int row, int variant, bool *is_null)
 {
+	const Column *sums = parts->columns[0];
+	Scaled mean;
+
+	if (scaled_from(sums->values[row],
+					parts->types[0]->kind == VALUE_INTEGER ? 0 : sums->sizes[row], &mean) &&
+		scaled_divide(mean, (Scaled){parts->columns[1]->values[row].integer, 0}, &mean))
+		return NumericGetDatum(decimal_make_numeric(mean.digits, mean.scale));
 	return DirectFunctionCall2(numeric_div, numeric_part(parts, 0, row),
 							   numeric_part(parts, 1, row));
 }

@@ -6,6 +6,7 @@
  *		word		the value					1 if it is null
  *		decimal		digits, or interned			scale + 2; 1 if it is wide, 0 if it is null
  *		text		a tag byte, then 7 bytes	up to 24 more bytes; unused ones are zero
+ *		uuid		its first half				its second half; 1 if it is null
  *		other		interned, or 0 for null
  *
  * A text's tag is its size, TAG_NULL, or TAG_LONG with the interned pointer above it.
@@ -20,6 +21,7 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/typcache.h"
+#include "utils/uuid.h"
 
 #include "vector/order.h"
 
@@ -161,8 +163,10 @@ key_init(Key *key, const KeySpec *spec)
 	fmgr_info(hash_function, &key->hash_function);
 	fmgr_info(get_opcode(spec->equality), &key->equal_function);
 
-	if (type->kind == VALUE_INTEGER || type->kind == VALUE_FLOAT)
+	if (type->kind == VALUE_INTEGER || type->kind == VALUE_FLOAT || type->oid == TIMEOID)
 		key->form = KEY_WORD;
+	else if (type->oid == UUIDOID)
+		key->form = KEY_UUID;
 	else if (type->kind == VALUE_DECIMAL)
 		key->form = KEY_DECIMAL;
 	else if (type->kind == VALUE_TEXT && OidIsValid(spec->collation) &&
@@ -170,10 +174,10 @@ key_init(Key *key, const KeySpec *spec)
 		key->form = KEY_TEXT;
 
 	/* With a length or a scale, all values are padded or rounded alike. */
-	key->is_exact = type->kind == VALUE_INTEGER ||
+	key->is_exact = type->kind == VALUE_INTEGER || type->oid == TIMEOID || key->form == KEY_UUID ||
 					(key->form == KEY_DECIMAL && type->typmod >= VARHDRSZ) ||
 					(key->form == KEY_TEXT && (!key->is_padded || type->typmod >= VARHDRSZ));
-	key->width = key->form == KEY_DECIMAL ? 2 : 1;
+	key->width = key->form == KEY_DECIMAL || key->form == KEY_UUID ? 2 : 1;
 	if (!key->is_exact && key->form != KEY_OTHER)
 		key->canonical = column_create();
 	if (key->form == KEY_OTHER || key->form == KEY_DECIMAL)
@@ -242,6 +246,9 @@ key_hash(Key *key, const Column *column, Selection rows, uint64 *hashes)
 	if (key->form == KEY_WORD)
 		foreach_row(row, rows)
 			hashes[row] = key_mix(column->values[row].integer ^ hashes[row], KEY_MULTIPLIER);
+	else if (key->form == KEY_UUID)
+		foreach_row(row, rows)
+			hashes[row] = hash_text(hashes[row], column->values[row].text, UUID_LEN);
 	else if (key->form == KEY_TEXT)
 		foreach_row(row, rows)
 			hashes[row] = hash_text(hashes[row], column->values[row].text, column->sizes[row]);
@@ -272,6 +279,24 @@ encode_words(const Key *key, const Column *column, Selection rows, uint64 *words
 		words[row_at * stride + 1] = column->nulls[row];
 	}
 	return 2;
+}
+
+static int
+encode_uuids(const Key *key, const Column *column, Selection rows, uint64 *words, size_t stride)
+{
+	static const char zeros[UUID_LEN];
+
+	foreach_row(row, rows)
+	{
+		uint64 *out = words + row_at * stride;
+
+		if (key->width == 2 && column->nulls[row])
+			return 3;
+		memcpy(out, column->nulls[row] ? zeros : column->values[row].text, UUID_LEN);
+		if (key->width > 2)
+			out[2] = column->nulls[row];
+	}
+	return key->width;
 }
 
 static ALWAYS_INLINE int
@@ -334,6 +359,8 @@ key_encode(Key *key, const Column *column, Selection rows, uint64 *words, size_t
 {
 	if (key->form == KEY_WORD)
 		return encode_words(key, column, rows, words, stride);
+	if (key->form == KEY_UUID)
+		return encode_uuids(key, column, rows, words, stride);
 	if (key->form != KEY_TEXT)
 	{
 		encode_others(key, column, rows, words, stride, memory);
@@ -367,6 +394,9 @@ decode_one(const Key *key, KeyForm form, const uint64 *words, Atom *atom)
 			if (atom->size == DECIMAL_WIDE)
 				atom->value = ((const Atom *) words[0])->value;
 			return words[1] != 0;
+		case KEY_UUID:
+			atom->value.text = (const char *) words;
+			return key->width == 2 || words[2] == 0;
 		case KEY_TEXT:
 			*atom = tag == TAG_LONG ? *(const Atom *) (little_endian(words[0]) >> 8)
 									: (Atom){{.text = (const char *) words + 1}, tag};

@@ -22,9 +22,10 @@ typedef struct KeySpec
 
 typedef enum KeyForm
 {
-	KEY_WORD, /* an integer, or the bits of a float */
+	KEY_WORD, /* an integer, a time, or the bits of a float */
 	KEY_DECIMAL,
 	KEY_TEXT,
+	KEY_UUID,
 	KEY_OTHER, /* compared by the type's own functions */
 } KeyForm;
 

@@ -82,7 +82,6 @@ append(State *state, Chain *chain, const char *bytes, size_t size, Chain *receip
 	}
 }
 
-/* Each part starts at a multiple of eight. */
 static void
 export_chain(const Chain *chain, Column *part, size_t row, Arena *arena)
 {
@@ -93,7 +92,7 @@ export_chain(const Chain *chain, Column *part, size_t row, Arena *arena)
 				errmsg("the values that an aggregate keeps for one group take more than 1 GB"),
 				errhint("Group by more keys, or filter the rows."));
 
-	char *bytes = (char *) TYPEALIGN(8, arena_allocate(arena, size + 7));
+	char *bytes = arena_allocate_aligned(arena, size);
 
 	part->values[row].text = bytes;
 	part->sizes[row] = (int32) size;

@@ -13,6 +13,7 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
+#include "vector/regex.h"
 #include "vector/text.h"
 
 bool
@@ -24,43 +25,6 @@ separator_from_string(Separator *separator, const char *string, Oid collation)
 	else
 		separator->only_byte = *string;
 	return separator->length > 0 && text_search_by_bytes(collation, NIL);
-}
-
-static const char *
-skip_brackets(const char *pattern)
-{
-	pattern += pattern[1] == '^' ? 2 : 1;
-	for (pattern += *pattern == ']'; *pattern != ']'; pattern++)
-	{
-		if (*pattern == '\0' || (pattern[0] == '[' && pattern[1] && strchr(".=", pattern[1])))
-			return NULL;
-		if (pattern[0] == '[' && pattern[1] == ':')
-		{
-			pattern += 2 + strspn(pattern + 2, "abcdefghijklmnopqrstuvwxyz");
-			if (pattern[0] != ':' || *++pattern != ']')
-				return NULL;
-		}
-		else if (pattern[0] == '\\' && pattern[1] != '\0' && *++pattern == 'c')
-			return NULL;
-	}
-	return pattern + 1;
-}
-
-/* Moves past something that matches exactly one character; NULL if there is no such thing. */
-static const char *
-skip_character(const char *pattern)
-{
-	uint8 first = pattern[0];
-
-	if (first == '[')
-		return skip_brackets(pattern);
-	if (first == '\\')
-		return pattern[1] != '\0' && !IS_HIGHBIT_SET(pattern[1]) &&
-					   (strchr("sSwWdDtnr", pattern[1]) || !isalnum((uint8) pattern[1]))
-				   ? pattern + 2
-				   : NULL;
-	return first != '\0' && !IS_HIGHBIT_SET(first) && !strchr("^$.*+?(){}|", first) ? pattern + 1
-																					: NULL;
 }
 
 static bool
@@ -83,7 +47,7 @@ class_has(const Separator *separator, const char *character, int length)
 bool
 separator_from_pattern(Separator *separator, const char *pattern, Oid collation, FmgrInfo *split)
 {
-	const char *rest = skip_character(pattern);
+	const char *rest = regex_skip_atom(pattern);
 
 	if (rest == NULL || (*rest != '\0' && strcmp(rest, "+") != 0) ||
 		(split == NULL && !kernel_bytes_decide(collation, NIL)))

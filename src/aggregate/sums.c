@@ -12,7 +12,7 @@
 #include "utils/fmgrprotos.h"
 #include "utils/memutils.h"
 
-#include "value/decimal.h"
+#include "vector/decimal_math.h"
 
 typedef struct Sum
 {
@@ -152,16 +152,6 @@ add_to_rest(State *state, ExactSum *sum, Numeric value)
 	sum->scale_plus_one = Max(sum->scale_plus_one, 1);
 }
 
-static bool
-scale_up(Wide *digits, int places)
-{
-	for (; places > 0; places -= DECIMAL_DIGITS)
-		if (__builtin_mul_overflow(
-				*digits, (Wide) number_powers_of_ten[Min(places, DECIMAL_DIGITS)], digits))
-			return false;
-	return true;
-}
-
 static __attribute__((noinline)) void
 add_at_other_scale(State *state, ExactSum *sum, Wide digits, int scale)
 {
@@ -169,8 +159,8 @@ add_at_other_scale(State *state, ExactSum *sum, Wide digits, int scale)
 	Wide total = sum->digits;
 	Wide addend = digits;
 
-	if (scale_up(&total, common - Max(sum->scale_plus_one - 1, 0)) &&
-		scale_up(&addend, common - scale) && !__builtin_add_overflow(total, addend, &total))
+	if (scaled_shift(&total, common - Max(sum->scale_plus_one - 1, 0)) &&
+		scaled_shift(&addend, common - scale) && !__builtin_add_overflow(total, addend, &total))
 	{
 		sum->digits = total;
 		sum->scale_plus_one = common + 1;
@@ -189,6 +179,14 @@ add_at_other_scale(State *state, ExactSum *sum, Wide digits, int scale)
 static __attribute__((noinline)) void
 add_wide(State *state, ExactSum *sum, Value value, bool square)
 {
+	Scaled scaled;
+
+	if (!square && scaled_from(value, DECIMAL_WIDE, &scaled))
+	{
+		add_at_other_scale(state, sum, scaled.digits, scaled.scale);
+		return;
+	}
+
 	MemoryContext caller = MemoryContextSwitchTo(state->scratch);
 
 	CHECK_FOR_INTERRUPTS();

@@ -49,6 +49,8 @@ typedef struct Engine
 	pcre2_jit_stack *stack;
 } Engine;
 
+const bool regex_engine_exists = true;
+
 static void *
 allocate(size_t size, void *memory)
 {

@@ -26,6 +26,9 @@ typedef struct RegexEngine
 	const size_t *found; /* the start and end of the last match, and then of each group */
 } RegexEngine;
 
+/* False in a build without PCRE2. */
+extern const bool regex_engine_exists;
+
 /* Raises an error if the pattern is bad.  It lasts as long as the current memory context. */
 extern RegexEngine *regex_engine_create(const char *pattern, RegexUse use, bool is_utf8);
 

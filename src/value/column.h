@@ -123,6 +123,12 @@ arena_allocate(Arena *arena, size_t size)
 	return arena->free - size;
 }
 
+static inline void *
+arena_allocate_aligned(Arena *arena, size_t size)
+{
+	return (void *) MAXALIGN(arena_allocate(arena, size + MAXIMUM_ALIGNOF - 1));
+}
+
 /* Frees the last bytes of the last allocation. */
 static inline void
 arena_give_back(Arena *arena, size_t size)

@@ -61,7 +61,7 @@ decimal_make_numeric(Wide digits, int scale)
 }
 
 bool
-decimal_from_numeric(Numeric numeric, int64_t *digits, int32 *scale)
+decimal_read_numeric(Numeric numeric, Wide *digits, int *scale)
 {
 	const uint16 *words = (const uint16 *) VARDATA(numeric);
 	int count = (int) ((VARSIZE(numeric) - VARHDRSZ) / sizeof(uint16)) - 1;
@@ -71,14 +71,35 @@ decimal_from_numeric(Numeric numeric, int64_t *digits, int32 *scale)
 	int all_groups = weight + 1 + fraction_groups;
 	UnsignedWide magnitude = 0;
 
-	if ((words[0] & HEADER_FORM) != HEADER_SHORT || places > DECIMAL_DIGITS || all_groups > 6)
+	if ((words[0] & HEADER_FORM) != HEADER_SHORT || places > DECIMAL_WIDE_DIGITS ||
+		all_groups > DECIMAL_WIDE_DIGITS / 4)
 		return false;
+
+	/* Of the last group, only the digits within the scale are taken. */
 	for (int i = 0; i < all_groups; i++)
-		magnitude = magnitude * GROUP + (i < count ? words[1 + i] : 0);
-	magnitude /= number_powers_of_ten[fraction_groups * 4 - places];
-	if (magnitude >= DECIMAL_LIMIT)
+	{
+		int taken = i == all_groups - 1 && places % 4 != 0 ? places % 4 : 4;
+		uint32 group = i < count ? words[1 + i] : 0;
+
+		magnitude = taken == 4 ? magnitude * GROUP + group
+							   : magnitude * number_powers_of_ten[taken] +
+									 group / (uint32) number_powers_of_ten[4 - taken];
+	}
+	*digits = words[0] & HEADER_NEGATIVE ? -(Wide) magnitude : (Wide) magnitude;
+	*scale = places;
+	return true;
+}
+
+bool
+decimal_from_numeric(Numeric numeric, int64_t *digits, int32 *scale)
+{
+	Wide wide;
+	int places;
+
+	if (!decimal_read_numeric(numeric, &wide, &places) || !decimal_fits(wide) ||
+		places > DECIMAL_DIGITS)
 		return false;
-	*digits = words[0] & HEADER_NEGATIVE ? -(int64) magnitude : (int64) magnitude;
+	*digits = (int64) wide;
 	*scale = places;
 	return true;
 }

@@ -15,9 +15,13 @@
 #define DECIMAL_DIGITS 18
 #define DECIMAL_LIMIT INT64CONST(1000000000000000000)
 #define DECIMAL_WIDE (-1)
+#define DECIMAL_WIDE_DIGITS 36
 
 /* digits / 10^scale, for a scale of up to 36. */
 extern Numeric decimal_make_numeric(Wide digits, int scale);
+
+/* The other way.  False for NaN, the infinities, and more digits than that. */
+extern bool decimal_read_numeric(Numeric numeric, Wide *digits, int *scale);
 
 /* False if the value must be wide. */
 extern bool decimal_from_numeric(Numeric numeric, int64_t *digits, int32 *scale);

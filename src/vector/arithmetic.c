@@ -105,6 +105,30 @@ DEFINE_KERNEL(float_function)
 	return isfinite(result->real);
 }
 
+static double (*const smooth_functions[])(double) = {log, log10, exp, cbrt, sin, cos};
+
+/* At 0, an underflow can't be told from a true result. */
+DEFINE_KERNEL(smooth_function)
+{
+	result->real = smooth_functions[call->variant](ARG(0).real);
+	return isfinite(ARG(0).real) && isnormal(result->real);
+}
+
+DEFINE_KERNEL(float_power)
+{
+	return isfinite(ARG(0).real) && isfinite(ARG(1).real) &&
+		   store_float(call, pow(ARG(0).real, ARG(1).real), ARG(0).real == 0, result);
+}
+
+/* The variant is the operator. */
+DEFINE_KERNEL(combine_bits)
+{
+	result->integer = call->variant == '&'	 ? ARG(0).integer & ARG(1).integer
+					  : call->variant == '|' ? ARG(0).integer | ARG(1).integer
+											 : ARG(0).integer ^ ARG(1).integer;
+	return true;
+}
+
 /* clang-format off */
 #define OPERATORS(prefix, kind, size) \
 	KERNEL(prefix##PL, add_##kind, size), \
@@ -115,6 +139,9 @@ DEFINE_KERNEL(float_function)
 	OPERATORS(F_##type, integers, size), \
 	KERNEL(F_##type##MOD, integer_remainder, size), \
 	KERNEL(F_MOD_##type##_##type, integer_remainder, size), \
+	KERNEL(F_##type##AND, combine_bits, '&'), \
+	KERNEL(F_##type##OR, combine_bits, '|'), \
+	KERNEL(F_##type##XOR, combine_bits, '^'), \
 	KERNEL(F_##type##UM, negate_integer, size), \
 	KERNEL(F_ABS_##type, integer_magnitude, size)
 #define FLOAT_TYPE(type, size) \
@@ -143,5 +170,15 @@ const Kernel arithmetic_kernels[] = {
 	KERNEL(F_CEILING_FLOAT8, float_function, 2),
 	KERNEL(F_TRUNC_FLOAT8, float_function, 3),
 	KERNEL(F_SQRT_FLOAT8, float_function, 4),
+	KERNEL(F_LN_FLOAT8, smooth_function, 0),
+	KERNEL(F_LOG_FLOAT8, smooth_function, 1),
+	KERNEL(F_LOG10_FLOAT8, smooth_function, 1),
+	KERNEL(F_EXP_FLOAT8, smooth_function, 2),
+	KERNEL(F_CBRT, smooth_function, 3),
+	KERNEL(F_SIN, smooth_function, 4),
+	KERNEL(F_COS, smooth_function, 5),
+	KERNEL(F_DPOW, float_power, 8),
+	KERNEL(F_POW_FLOAT8_FLOAT8, float_power, 8),
+	KERNEL(F_POWER_FLOAT8_FLOAT8, float_power, 8),
 	{0},
 };

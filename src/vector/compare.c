@@ -4,6 +4,8 @@
  */
 #include "vector/compare.h"
 
+#include "utils/uuid.h"
+
 #include "vector/order.h"
 
 typedef int (*Order)(const Column *left, const Column *right, size_t row, Oid collation);
@@ -65,6 +67,18 @@ by_bytes(const Column *left, const Column *right, size_t row, Oid collation)
 							 right->sizes[row]);
 }
 
+static ALWAYS_INLINE int
+by_uuid(const Column *left, const Column *right, size_t row, Oid collation)
+{
+	return order_integers(memcmp(left->values[row].text, right->values[row].text, UUID_LEN), 0);
+}
+
+static void
+compare_uuids(KernelCall *call)
+{
+	compare_each(call, by_uuid, InvalidOid);
+}
+
 static void
 compare_integers(KernelCall *call)
 {
@@ -98,19 +112,6 @@ compare_texts(KernelCall *call)
 		compare_each(call, by_text, collation);
 }
 
-/* clang-format off */
-#define EQUALITIES(prefix, kernel, flags, accepts) \
-	{prefix##EQ, kernel, (flags) | COMPARE_EQUAL, accepts}, \
-	{prefix##NE, kernel, (flags) | COMPARE_UNEQUAL, accepts}
-#define INEQUALITIES(prefix, kernel, flags, accepts) \
-	{prefix##LT, kernel, (flags) | COMPARE_LESS, accepts}, \
-	{prefix##LE, kernel, (flags) | COMPARE_LESS | COMPARE_EQUAL, accepts}, \
-	{prefix##GT, kernel, (flags) | COMPARE_GREATER, accepts}, \
-	{prefix##GE, kernel, (flags) | COMPARE_GREATER | COMPARE_EQUAL, accepts}
-#define COMPARISONS(prefix, kernel) \
-	EQUALITIES(prefix, kernel, 0, NULL), INEQUALITIES(prefix, kernel, 0, NULL)
-/* clang-format on */
-
 const Kernel compare_kernels[] = {
 	COMPARISONS(F_BOOL, compare_integers),
 	COMPARISONS(F_INT2, compare_integers),
@@ -134,6 +135,13 @@ const Kernel compare_kernels[] = {
 	INEQUALITIES(F_TEXT_, compare_texts, 0, kernel_bytes_decide),
 	EQUALITIES(F_BPCHAR, compare_texts, COMPARE_PADDED, kernel_bytes_decide),
 	INEQUALITIES(F_BPCHAR, compare_texts, COMPARE_PADDED, kernel_bytes_decide),
+	{0},
+};
+
+/* For types that a column holds as Datums, which order.h knows nothing of. */
+const Kernel compare_datum_kernels[] = {
+	COMPARISONS(F_TIME_, compare_integers),
+	COMPARISONS(F_UUID_, compare_uuids),
 	{0},
 };
 

@@ -20,4 +20,18 @@
 /* The variant of a comparison function, or 0 if it has no kernel. */
 extern int compare_variant(Oid function, Oid collation);
 
+/* Rows of a table of kernels. */
+/* clang-format off */
+#define EQUALITIES(prefix, kernel, flags, accepts) \
+	{prefix##EQ, kernel, (flags) | COMPARE_EQUAL, accepts}, \
+	{prefix##NE, kernel, (flags) | COMPARE_UNEQUAL, accepts}
+#define INEQUALITIES(prefix, kernel, flags, accepts) \
+	{prefix##LT, kernel, (flags) | COMPARE_LESS, accepts}, \
+	{prefix##LE, kernel, (flags) | COMPARE_LESS | COMPARE_EQUAL, accepts}, \
+	{prefix##GT, kernel, (flags) | COMPARE_GREATER, accepts}, \
+	{prefix##GE, kernel, (flags) | COMPARE_GREATER | COMPARE_EQUAL, accepts}
+#define COMPARISONS(prefix, kernel) \
+	EQUALITIES(prefix, kernel, 0, NULL), INEQUALITIES(prefix, kernel, 0, NULL)
+/* clang-format on */
+
 #endif

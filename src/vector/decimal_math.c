@@ -1,11 +1,23 @@
 /*
  * decimal_math.c
- *		Kernels for numeric.  A wide argument is rejected.
+ *		Kernels for numeric.  What doesn't fit 128 bits is rejected.
  */
-#include "vector/kernel.h"
+#include "vector/decimal_math.h"
 
-#include "value/decimal.h"
+#include <float.h>
+#include <math.h>
+
+#include "port/pg_bitutils.h"
+
+#include "vector/kernel.h"
 #include "vector/range.h"
+
+/* PostgreSQL gives a quotient at least so many digits, and counts them in groups of four. */
+#define QUOTIENT_DIGITS 16
+#define GROUP_DIGITS 4
+
+#define ARG_SCALED(n, scaled) scaled_from(ARG(n), ARG_SIZE(n), scaled)
+#define BOTH_ARE_NARROW ((ARG_SIZE(0) | ARG_SIZE(1)) >= 0)
 
 typedef enum Rounding
 {
@@ -23,9 +35,32 @@ store(const KernelCall *call, size_t row, Wide digits, int scale)
 		call->result->values[row].integer = (int64) digits;
 		call->result->sizes[row] = scale;
 	}
-	else
+	else if (scale <= DECIMAL_WIDE_DIGITS)
 		decimal_store(call->result, row, digits, scale, call->arena);
-	return true;
+	return scale <= DECIMAL_WIDE_DIGITS;
+}
+
+static ALWAYS_INLINE bool
+at_one_scale(const KernelCall *call, size_t row, Scaled *left, Scaled *right)
+{
+	if (!ARG_SCALED(0, left) || !ARG_SCALED(1, right))
+		return false;
+
+	int apart = left->scale - right->scale;
+
+	left->scale = right->scale = Max(left->scale, right->scale);
+	return scaled_shift(&left->digits, -apart) && scaled_shift(&right->digits, apart);
+}
+
+static __attribute__((noinline)) bool
+add_wide(const KernelCall *call, size_t row)
+{
+	Scaled left;
+	Scaled right;
+
+	return at_one_scale(call, row, &left, &right) &&
+		   !__builtin_add_overflow(left.digits, right.digits * call->variant, &left.digits) &&
+		   store(call, row, left.digits, left.scale);
 }
 
 /* The variant is the sign of the second term. */
@@ -33,17 +68,111 @@ DEFINE_KERNEL(add_decimals)
 {
 	int scale = Max(ARG_SIZE(0), ARG_SIZE(1));
 
-	return (ARG_SIZE(0) | ARG_SIZE(1)) >= 0 &&
-		   store(call, row,
+	if (UNLIKELY(!BOTH_ARE_NARROW))
+		return add_wide(call, row);
+	return store(call, row,
 				 decimal_widen(ARG(0).integer, scale - ARG_SIZE(0)) +
 					 decimal_widen(ARG(1).integer * call->variant, scale - ARG_SIZE(1)),
 				 scale);
 }
 
+static __attribute__((noinline)) bool
+multiply_wide(const KernelCall *call, size_t row)
+{
+	Scaled left;
+	Scaled right;
+
+	return ARG_SCALED(0, &left) && ARG_SCALED(1, &right) &&
+		   !__builtin_mul_overflow(left.digits, right.digits, &left.digits) &&
+		   store(call, row, left.digits, left.scale + right.scale);
+}
+
 DEFINE_KERNEL(multiply_decimals)
 {
-	return (ARG_SIZE(0) | ARG_SIZE(1)) >= 0 &&
-		   store(call, row, (Wide) ARG(0).integer * ARG(1).integer, ARG_SIZE(0) + ARG_SIZE(1));
+	if (UNLIKELY(!BOTH_ARE_NARROW))
+		return multiply_wide(call, row);
+	return store(call, row, (Wide) ARG(0).integer * ARG(1).integer, ARG_SIZE(0) + ARG_SIZE(1));
+}
+
+static ALWAYS_INLINE UnsignedWide
+magnitude_of(Wide digits)
+{
+	return digits < 0 ? -(UnsignedWide) digits : (UnsignedWide) digits;
+}
+
+/* By a unit that is above 0. */
+static ALWAYS_INLINE Wide
+divide_rounding(Wide digits, UnsignedWide unit, Rounding rounding)
+{
+	UnsignedWide magnitude = magnitude_of(digits);
+	UnsignedWide quotient =
+		(magnitude | unit) >> 64 ? magnitude / unit : (uint64) magnitude / (uint64) unit;
+	UnsignedWide rest = magnitude - quotient * unit;
+
+	quotient += rounding == ROUND_NEAREST
+					? rest >= unit - rest
+					: rest > 0 && rounding == (digits < 0 ? ROUND_DOWN : ROUND_UP);
+	return digits < 0 ? -(Wide) quotient : (Wide) quotient;
+}
+
+/* The place of the first group of digits that is not 0, as a power of 10,000, and that group. */
+static ALWAYS_INLINE int
+leading_group(uint64 magnitude, int scale, uint64 *group)
+{
+	if ((*group = magnitude) == 0)
+		return 0;
+
+	/* 1233 / 4096 is about the logarithm of 2. */
+	int estimate = (pg_leftmost_one_pos64(magnitude) + 1) * 1233 >> 12;
+	int highest = estimate - (magnitude < number_powers_of_ten[estimate]) - scale;
+	int weight = (highest + 4 * DECIMAL_WIDE_DIGITS) / GROUP_DIGITS - DECIMAL_WIDE_DIGITS;
+	int dropped = weight * GROUP_DIGITS + scale;
+
+	*group = dropped > 0 ? magnitude / number_powers_of_ten[dropped]
+						 : magnitude * number_powers_of_ten[-dropped];
+	return weight;
+}
+
+bool
+scaled_divide(Scaled dividend, Scaled divisor, Scaled *quotient)
+{
+	UnsignedWide above = magnitude_of(dividend.digits);
+	UnsignedWide below = magnitude_of(divisor.digits);
+	uint64 first_above;
+	uint64 first_below;
+
+	if (below == 0 || (above | below) >> 63 != 0)
+		return false;
+
+	int weight = leading_group(above, dividend.scale, &first_above) -
+				 leading_group(below, divisor.scale, &first_below);
+	int scale = QUOTIENT_DIGITS - (weight - (first_above <= first_below)) * GROUP_DIGITS;
+	Wide digits = divisor.digits < 0 ? -dividend.digits : dividend.digits;
+
+	quotient->scale = Max(scale, Max(dividend.scale, divisor.scale));
+	if (quotient->scale > DECIMAL_WIDE_DIGITS ||
+		!scaled_shift(&digits, quotient->scale + divisor.scale - dividend.scale))
+		return false;
+	quotient->digits = divide_rounding(digits, below, ROUND_NEAREST);
+	return true;
+}
+
+DEFINE_KERNEL(divide_decimals)
+{
+	Scaled left;
+	Scaled right;
+
+	return ARG_SCALED(0, &left) && ARG_SCALED(1, &right) && scaled_divide(left, right, &left) &&
+		   store(call, row, left.digits, left.scale);
+}
+
+DEFINE_KERNEL(decimal_remainder)
+{
+	Scaled left;
+	Scaled right;
+
+	return at_one_scale(call, row, &left, &right) && right.digits != 0 &&
+		   store(call, row, left.digits % right.digits, left.scale);
 }
 
 /* With the variant set, only a negative value changes its sign. */
@@ -54,23 +183,20 @@ DEFINE_KERNEL(negate_decimal)
 	return *size != DECIMAL_WIDE;
 }
 
+/* Of the first argument. */
 static ALWAYS_INLINE bool
-rescale(int64 digits, int from, int64 to, Rounding rounding, Wide *result)
+rescale(const KernelCall *call, size_t row, int64 to, Rounding rounding, Wide *result)
 {
-	if (from == DECIMAL_WIDE || to < 0 || to > DECIMAL_DIGITS)
+	Scaled value;
+	Wide unit = 1;
+
+	if (!ARG_SCALED(0, &value) || to < 0 || to > DECIMAL_WIDE_DIGITS)
 		return false;
-	if (to >= from)
-	{
-		*result = decimal_widen(digits, (int) to - from);
-		return true;
-	}
-
-	int64 unit = (int64) number_powers_of_ten[from - to];
-	int64 rest = digits % unit;
-
-	*result = digits / unit + (rounding == ROUND_NEAREST ? rest * 2 / unit
-							   : rounding == ROUND_DOWN	 ? -(rest < 0)
-														 : rounding == ROUND_UP && rest > 0);
+	*result = value.digits;
+	if (to >= value.scale)
+		return scaled_shift(result, (int) to - value.scale);
+	scaled_shift(&unit, value.scale - (int) to);
+	*result = divide_rounding(value.digits, unit, rounding);
 	return true;
 }
 
@@ -80,7 +206,7 @@ DEFINE_KERNEL(round_decimal)
 	int64 scale = call->expr->arg_count > 1 ? ARG(1).integer : 0;
 	Wide digits;
 
-	return rescale(ARG(0).integer, ARG_SIZE(0), scale, call->variant, &digits) &&
+	return rescale(call, row, scale, call->variant, &digits) &&
 		   store(call, row, digits, (int) scale);
 }
 
@@ -91,9 +217,8 @@ DEFINE_KERNEL(apply_typmod)
 	Wide limit = number_powers_of_ten[Min(decimal_typmod_precision(typmod), DECIMAL_DIGITS)];
 	Wide digits;
 
-	return typmod >= VARHDRSZ &&
-		   rescale(ARG(0).integer, ARG_SIZE(0), scale, ROUND_NEAREST, &digits) && digits > -limit &&
-		   digits < limit && store(call, row, digits, scale);
+	return typmod >= VARHDRSZ && rescale(call, row, scale, ROUND_NEAREST, &digits) &&
+		   digits > -limit && digits < limit && store(call, row, digits, scale);
 }
 
 /* The variant is the size of the integer. */
@@ -101,7 +226,7 @@ DEFINE_KERNEL(decimal_to_integer)
 {
 	Wide digits;
 
-	if (!rescale(ARG(0).integer, ARG_SIZE(0), 0, ROUND_NEAREST, &digits))
+	if (!rescale(call, row, 0, ROUND_NEAREST, &digits) || !decimal_fits(digits))
 		return false;
 	result->integer = (int64) digits;
 	return range_holds(result->integer, call->variant);
@@ -121,10 +246,38 @@ DEFINE_KERNEL(integer_to_decimal)
 	return store(call, row, ARG(0).integer, 0);
 }
 
+/* PostgreSQL prints it with DBL_DIG digits.  A value that is too near a tie to call is rejected. */
+DEFINE_KERNEL(double_to_decimal)
+{
+	double magnitude = fabs(ARG(0).real);
+	int scale = DECIMAL_DIGITS;
+
+	if (!(magnitude >= 1e-4 && magnitude < 1e15))
+		return magnitude == 0 && store(call, row, 0, 0);
+	while (magnitude * (double) number_powers_of_ten[scale] >= 1e15)
+		scale--;
+
+	double unit = (double) number_powers_of_ten[scale];
+	int64 digits = (int64) (magnitude * unit + 0.5);
+	double error = fma(magnitude, unit, -(double) digits);
+
+	if (fabs(error) > 0.4999 || digits < (int64) number_powers_of_ten[DBL_DIG - 1] + (error < 0))
+		return false;
+	for (; scale >= GROUP_DIGITS && digits % 10000 == 0; scale -= GROUP_DIGITS)
+		digits /= 10000;
+	for (; scale > 0 && digits % 10 == 0; scale--)
+		digits /= 10;
+	return store(call, row, ARG(0).real < 0 ? -digits : digits, scale);
+}
+
 const Kernel decimal_kernels[] = {
 	KERNEL(F_NUMERIC_ADD, add_decimals, 1),
 	KERNEL(F_NUMERIC_SUB, add_decimals, -1),
 	KERNEL(F_NUMERIC_MUL, multiply_decimals, 0),
+	KERNEL(F_NUMERIC_DIV, divide_decimals, 0),
+	KERNEL(F_NUMERIC_MOD, decimal_remainder, 0),
+	KERNEL(F_MOD_NUMERIC_NUMERIC, decimal_remainder, 0),
+	KERNEL(F_NUMERIC_FLOAT8, double_to_decimal, 0),
 	KERNEL(F_NUMERIC_UMINUS, negate_decimal, false),
 	KERNEL(F_ABS_NUMERIC, negate_decimal, true),
 	KERNEL(F_ROUND_NUMERIC_INT4, round_decimal, ROUND_NEAREST),

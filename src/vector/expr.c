@@ -140,6 +140,8 @@ compile_node(VectorContext *context, Expr *expr)
 			return vector_compile_coalesce(context, (CoalesceExpr *) expr);
 		case T_SubscriptingRef:
 			return vector_compile_subscript(context, (SubscriptingRef *) expr);
+		case T_FieldSelect:
+			return vector_compile_field(context, (FieldSelect *) expr);
 		default:
 			return NULL;
 	}
@@ -165,7 +167,7 @@ calls_for_huge(Node *node, void *unused)
 }
 
 static VectorExpr *
-compile_any(VectorContext *context, Expr *expr)
+compile_or_fall_back(VectorContext *context, Expr *expr)
 {
 	VectorExpr *node = settings.vectorize == VECTORIZE_OFF ? NULL : compile_node(context, expr);
 
@@ -195,7 +197,7 @@ vector_compile(VectorContext *context, Expr *expr)
 
 	context->depth++;
 
-	VectorExpr *node = compile_any(context, expr);
+	VectorExpr *node = compile_or_fall_back(context, expr);
 
 	if (--context->depth > 0)
 		return node;

@@ -30,10 +30,11 @@ typedef struct VectorContext
 
 	/* The rest is private. */
 	TupleTableSlot *row;
-	int depth;		   /* of what is being compiled */
-	bool makes_values; /* a part of it gives texts, or others whose size varies */
-	bool may_be_huge;  /* and an argument sets their size */
-	Expr *subject;	   /* of the CASE x WHEN ... being compiled */
+	int depth;			  /* of what is being compiled */
+	bool makes_values;	  /* a part of it gives texts, or others whose size varies */
+	bool may_be_huge;	  /* and an argument sets their size */
+	bool is_spelling_out; /* an ANY or an ALL */
+	Expr *subject;		  /* of the CASE x WHEN ... being compiled */
 	struct VectorExpr *subject_owner;
 } VectorContext;
 

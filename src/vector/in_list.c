@@ -193,7 +193,7 @@ vector_compile_in_list(VectorContext *context, ScalarArrayOpExpr *expr)
 
 	if ((variant & COMPARE_ORDERS) != (expr->useOr ? COMPARE_EQUAL : COMPARE_UNEQUAL) ||
 		!vector_is_scalar(array))
-		return NULL;
+		return vector_compile_any(context, expr);
 
 	InListNode *node =
 		vector_node(context, &expr->xpr, sizeof(InListNode), expr->args, evaluate_in_list);

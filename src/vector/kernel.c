@@ -24,9 +24,11 @@ static const struct
 	const Kernel *kernels;
 	bool may_fail; /* at some rows and not at others */
 } tables[] = {
-	{compare_kernels, false}, {like_kernels, false},   {arithmetic_kernels, true},
-	{decimal_kernels, true},  {cast_kernels, true},	   {text_kernels, true},
-	{date_kernels, true},	  {nested_kernels, false}, {delegated_kernels, true},
+	{compare_kernels, false},	{compare_datum_kernels, false}, {like_kernels, false},
+	{arithmetic_kernels, true}, {decimal_kernels, true},		{cast_kernels, true},
+	{text_kernels, true},		{date_kernels, true},			{nested_kernels, false},
+	{text_edit_kernels, true},	{regex_kernels, true},			{date_format_kernels, true},
+	{interval_kernels, true},	{delegated_kernels, true},
 };
 
 static const Kernel *

@@ -56,12 +56,17 @@ typedef struct Kernel
 	}
 
 extern const Kernel compare_kernels[];
+extern const Kernel compare_datum_kernels[];
 extern const Kernel like_kernels[];
 extern const Kernel arithmetic_kernels[];
 extern const Kernel decimal_kernels[];
 extern const Kernel cast_kernels[];
 extern const Kernel text_kernels[];
+extern const Kernel text_edit_kernels[];
+extern const Kernel regex_kernels[];
 extern const Kernel date_kernels[];
+extern const Kernel date_format_kernels[];
+extern const Kernel interval_kernels[];
 extern const Kernel nested_kernels[];
 extern const Kernel delegated_kernels[];
 
@@ -73,6 +78,12 @@ kernel_reject(KernelCall *call, size_t row)
 
 extern void kernel_reject_all(KernelCall *call);
 
+static inline void
+kernel_set_null(const KernelCall *call, size_t row)
+{
+	call->result->nulls[row] = call->result->has_nulls = true;
+}
+
 /*
  * What "prepare" makes of an argument that is the same at every row, such as a pattern.  It runs in
  * a memory context that lasts until the parameters change.  With an "arg" of -1 it gets no text. If
@@ -80,6 +91,14 @@ extern void kernel_reject_all(KernelCall *call);
  */
 extern void *kernel_prepared(KernelCall *call, int arg,
 							 void *(*prepare)(KernelCall *call, const char *text));
+
+/* Defines a kernel that runs another once that is prepared. */
+#define PREPARED_KERNEL(name, arg, prepare, kernel) \
+	static void name(KernelCall *call) \
+	{ \
+		if (kernel_prepared(call, arg, prepare) != NULL) \
+			kernel(call); \
+	}
 
 /* For Kernel.accepts: under this collation, are texts equal only if their bytes are? */
 extern bool kernel_bytes_decide(Oid collation, List *args);

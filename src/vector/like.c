@@ -7,7 +7,9 @@
  */
 #include "vector/text.h"
 
-#include "common/string.h"
+#include "utils/formatting.h"
+
+#include "vector/text_case.h"
 
 #define LIKE_NEGATED 1
 #define LIKE_ANY_CASE 2
@@ -22,6 +24,7 @@ typedef struct Piece
 typedef struct Pattern
 {
 	bool needs_ascii; /* it takes a byte for a character */
+	CaseMap *lower;	  /* for ILIKE */
 	int count;
 	Piece pieces[FLEXIBLE_ARRAY_MEMBER];
 } Pattern;
@@ -29,15 +32,20 @@ typedef struct Pattern
 static void *
 prepare_pattern(KernelCall *call, const char *source)
 {
+	CaseMap *lower = call->variant & LIKE_ANY_CASE ? text_case_map(call->collation, false) : NULL;
+
+	if (lower != NULL)
+		source = str_tolower(source, strlen(source), call->collation);
+	else if (call->variant & LIKE_ANY_CASE)
+		return NULL;
+
 	size_t length = strlen(source);
-	bool any_case = call->variant & LIKE_ANY_CASE;
 	Pattern *pattern = palloc(offsetof(Pattern, pieces) + (length + 1) * sizeof(Piece));
 	char *out = palloc0(length + PADDING);
 	Piece *piece = pattern->pieces;
 
-	if (any_case && (!pg_is_ascii(source) || !text_has_ascii_case(call->collation)))
-		return NULL;
-	pattern->needs_ascii = any_case;
+	pattern->lower = lower;
+	pattern->needs_ascii = false;
 	for (*piece = (Piece){.text = out}; *source != '\0'; source++)
 	{
 		char byte = *source;
@@ -55,7 +63,7 @@ prepare_pattern(KernelCall *call, const char *source)
 		}
 		else if (byte == '\\' && (byte = *++source) == '\0')
 			return NULL;
-		*out++ = (char) (any_case ? pg_ascii_tolower(byte) : byte);
+		*out++ = byte;
 		piece->size++;
 	}
 	pattern->count = (int) (piece - pattern->pieces) + 1;
@@ -116,26 +124,18 @@ DEFINE_KERNEL(match_pattern)
 {
 	const Pattern *pattern = call->state;
 	const char *text = ARG(0).text;
+	int32 length = ARG_SIZE(0);
 
 	if (pattern->needs_ascii && !text_is_ascii(call->args[0], row))
 		return false;
-	if (call->variant & LIKE_ANY_CASE)
-	{
-		char *lower = arena_allocate(call->arena, ARG_SIZE(0));
-
-		text_change_case(lower, text, ARG_SIZE(0), false);
-		text = lower;
-	}
-	result->integer = matches(pattern, text, ARG_SIZE(0)) != (call->variant & LIKE_NEGATED);
+	if (pattern->lower != NULL && !text_case_apply(pattern->lower, &text, &length,
+												   text_is_ascii(call->args[0], row), call->arena))
+		return false;
+	result->integer = matches(pattern, text, length) != (call->variant & LIKE_NEGATED);
 	return true;
 }
 
-static void
-like(KernelCall *call)
-{
-	if (kernel_prepared(call, 1, prepare_pattern) != NULL)
-		match_pattern(call);
-}
+PREPARED_KERNEL(like, 1, prepare_pattern, match_pattern)
 
 const Kernel like_kernels[] = {
 	{F_TEXTLIKE, like, 0, text_search_by_bytes},

@@ -1,14 +1,16 @@
 /*
  * nested.c
- *		Kernels that look into arrays and jsonb.  A column holds those flat and untoasted.
+ *		Kernels that look into arrays, rows and jsonb.  A column holds those flat and untoasted.
  */
 #include "vector/kernel.h"
 #include "vector/nodes.h"
 
+#include "access/htup_details.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/array.h"
 #include "utils/jsonb.h"
 #include "utils/lsyscache.h"
+#include "utils/typcache.h"
 
 typedef struct SubscriptNode
 {
@@ -16,6 +18,13 @@ typedef struct SubscriptNode
 	char alignment;
 	RowList present;
 } SubscriptNode;
+
+typedef struct FieldNode
+{
+	VectorExpr base;
+	AttrNumber number;
+	TupleDesc descriptor;
+} FieldNode;
 
 DEFINE_KERNEL(count_elements)
 {
@@ -92,5 +101,48 @@ vector_compile_subscript(VectorContext *context, SubscriptingRef *expr)
 	bool by_value;
 
 	get_typlenbyvalalign(expr->refelemtype, &length, &by_value, &node->alignment);
+	return &node->base;
+}
+
+static const Column *
+evaluate_field(VectorExpr *expr, Batch *batch, Selection rows)
+{
+	const FieldNode *node = (FieldNode *) expr;
+	const Column *records;
+	RowList space;
+
+	rows = vector_evaluate_operands(expr, batch, rows, true, &records, space);
+	foreach_row(row, rows)
+	{
+		HeapTupleHeader header = (HeapTupleHeader) DatumGetPointer(records->values[row].datum);
+		HeapTupleData tuple = {.t_len = HeapTupleHeaderGetDatumLength(header), .t_data = header};
+		bool is_null;
+		Datum field = heap_getattr(&tuple, node->number, node->descriptor, &is_null);
+
+		column_store(&expr->type, expr->result, (int) row, field, is_null, &batch->arena);
+	}
+	return expr->result;
+}
+
+/* Only of a named type, whose rows all have one layout. */
+VectorExpr *
+vector_compile_field(VectorContext *context, FieldSelect *expr)
+{
+	Oid type = exprType((Node *) expr->arg);
+
+	if (get_typtype(type) != TYPTYPE_COMPOSITE || expr->fieldnum <= 0)
+		return NULL;
+
+	TupleDesc descriptor = lookup_rowtype_tupdesc_copy(type, -1);
+
+	if (expr->fieldnum > descriptor->natts ||
+		TupleDescAttr(descriptor, expr->fieldnum - 1)->atttypid != expr->resulttype)
+		return NULL;
+
+	FieldNode *node =
+		vector_node(context, &expr->xpr, sizeof(FieldNode), list_make1(expr->arg), evaluate_field);
+
+	node->number = expr->fieldnum;
+	node->descriptor = descriptor;
 	return &node->base;
 }

@@ -48,6 +48,7 @@ extern VectorExpr *vector_compile_call(VectorContext *context, Expr *expr, Oid f
 extern VectorExpr *vector_compile_step(VectorContext *context, Expr *expr, Oid function,
 									   List *args);
 extern VectorExpr *vector_compile_in_list(VectorContext *context, ScalarArrayOpExpr *expr);
+extern VectorExpr *vector_compile_any(VectorContext *context, ScalarArrayOpExpr *expr);
 extern VectorExpr *vector_compile_bool(VectorContext *context, BoolExpr *expr);
 extern VectorExpr *vector_compile_null_test(VectorContext *context, NullTest *expr);
 extern VectorExpr *vector_compile_boolean_test(VectorContext *context, BooleanTest *expr);
@@ -58,6 +59,7 @@ extern VectorExpr *vector_compile_extreme(VectorContext *context, MinMaxExpr *ex
 extern VectorExpr *vector_compile_distinct(VectorContext *context, DistinctExpr *expr);
 extern VectorExpr *vector_compile_coalesce(VectorContext *context, CoalesceExpr *expr);
 extern VectorExpr *vector_compile_subscript(VectorContext *context, SubscriptingRef *expr);
+extern VectorExpr *vector_compile_field(VectorContext *context, FieldSelect *expr);
 
 /* A reference to the values of context->subject, which its owner has computed already. */
 extern VectorExpr *vector_compile_subject(VectorContext *context);

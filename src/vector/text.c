@@ -8,10 +8,10 @@
 #include "mb/pg_wchar.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
-#include "utils/formatting.h"
 #include "utils/memutils.h"
 
 #include "value/characters.h"
+#include "value/print.h"
 #include "vector/order.h"
 
 #define TRIM_LEFT 1
@@ -25,43 +25,31 @@ text_search_by_bytes(Oid collation, List *args)
 }
 
 bool
-text_has_ascii_case(Oid collation)
-{
-	static const char lower[] = "abcdefghijklmnopqrstuvwxyz";
-	static const char upper[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-
-	return OidIsValid(collation) &&
-		   strcmp(str_tolower(upper, strlen(upper), collation), lower) == 0 &&
-		   strcmp(str_toupper(lower, strlen(lower), collation), upper) == 0;
-}
-
-void
-text_change_case(char *to, const char *from, int32 size, bool upper)
-{
-	const uint8 first = upper ? 'a' : 'A';
-
-	/* Adding carries into the top bit of the bytes from "first" on, and of those after its 26. */
-	for (int32 at = 0; at < size; at += 8)
-	{
-		uint64 word = load_word(from + at) & EACH_BYTE(0x7F);
-		uint64 letters = (word + EACH_BYTE(0x80 - first)) & ~(word + EACH_BYTE(0x80 - first - 26));
-
-		store_word(to + at, word ^ (letters & EACH_BYTE(0x80)) >> 2);
-	}
-}
-
-bool
 text_is_integer_type(Oid type)
 {
 	return type == INT2OID || type == INT4OID || type == INT8OID;
 }
 
 const char *
-text_of_integer(int64 value, int32 *size, Arena *arena)
+text_of_value(const ValueType *type, Value value, int32 *size, Arena *arena)
 {
-	char *text = arena_allocate(arena, MAXINT8LEN + 1);
+	if (type->kind == VALUE_TEXT)
+		return value.text;
 
-	*size = pg_lltoa(value, text);
+	char *text = arena_allocate(arena, VALUE_PRINT_ROOM);
+	const char *end = NULL;
+
+	if (text_is_integer_type(type->oid))
+		end = value_print_integer(text, value.integer);
+	else if (type->kind == VALUE_DECIMAL && *size != DECIMAL_WIDE)
+		end = value_print_decimal(text, value.integer, *size);
+	else if (type->oid == DATEOID && DateStyle == USE_ISO_DATES)
+		end = value_print_date(text, value.integer);
+	else if (type->oid == TIMESTAMPOID && DateStyle == USE_ISO_DATES)
+		end = value_print_timestamp(text, value.integer);
+	if (end == NULL)
+		return NULL;
+	*size = (int32) (end - text);
 	return text;
 }
 
@@ -154,6 +142,14 @@ DEFINE_KERNEL(split_part_of)
 	const char *text = ARG(0).text;
 	int32 left = ARG_SIZE(0);
 
+	if (ARG(2).integer == -1 && ARG_SIZE(1) == 1)
+	{
+		while (left > 0 && text[left - 1] != *ARG(1).text)
+			left--;
+		result->text = text + left;
+		*size = ARG_SIZE(0) - left;
+		return true;
+	}
 	if (ARG(2).integer <= 0 || ARG_SIZE(1) == 0)
 		return false;
 	for (int64 part = 1;; part++)
@@ -222,40 +218,6 @@ DEFINE_KERNEL(trim)
 	return true;
 }
 
-/* The variant says whether to upper case. */
-DEFINE_KERNEL(change_case)
-{
-	if (!text_is_ascii(call->args[0], row))
-		return false;
-
-	char *changed = arena_allocate(call->arena, ARG_SIZE(0));
-
-	text_change_case(changed, ARG(0).text, ARG_SIZE(0), call->variant);
-	result->text = changed;
-	*size = ARG_SIZE(0);
-	return true;
-}
-
-static bool
-accepts_case(Oid collation, List *args)
-{
-	return OidIsValid(collation);
-}
-
-/* Under a Turkish collation, say, every row takes PostgreSQL's function. */
-static void *
-check_case(KernelCall *call, const char *unused)
-{
-	return text_has_ascii_case(call->collation) ? call : NULL;
-}
-
-static void
-change_case_if_ascii(KernelCall *call)
-{
-	if (kernel_prepared(call, -1, check_case) != NULL)
-		change_case(call);
-}
-
 DEFINE_KERNEL(join_two)
 {
 	size_t total = (size_t) ARG_SIZE(0) + ARG_SIZE(1);
@@ -288,9 +250,10 @@ DEFINE_KERNEL(join_many)
 		if (call->args[i]->nulls[row])
 			continue;
 		sizes[count] = ARG_SIZE(i);
-		texts[count] = call->expr->args[i]->type.kind == VALUE_TEXT
-						   ? ARG(i).text
-						   : text_of_integer(ARG(i).integer, &sizes[count], call->arena);
+		texts[count] =
+			text_of_value(&call->expr->args[i]->type, ARG(i), &sizes[count], call->arena);
+		if (texts[count] == NULL)
+			return false;
 		total += sizes[count] + (count > 0 ? gap : 0);
 		count++;
 	}
@@ -322,7 +285,7 @@ accepts_joining(Oid collation, List *args)
 	{
 		ValueType type = value_type(exprType(lfirst(cell)), -1);
 
-		if (type.kind != VALUE_TEXT && !text_is_integer_type(type.oid))
+		if (type.kind == VALUE_DATUM)
 			return false;
 	}
 	return true;
@@ -354,8 +317,6 @@ const Kernel text_kernels[] = {
 	KERNEL(F_RTRIM_TEXT, trim, TRIM_RIGHT),
 	KERNEL(F_RTRIM_TEXT_TEXT, trim, TRIM_RIGHT),
 	KERNEL(F_TEXT_BPCHAR, trim, TRIM_RIGHT),
-	{F_LOWER_TEXT, change_case_if_ascii, false, accepts_case},
-	{F_UPPER_TEXT, change_case_if_ascii, true, accepts_case},
 	KERNEL(F_TEXTCAT, join_two, 0),
 	{F_CONCAT, join_many, false, accepts_joining},
 	{F_CONCAT_WS, join_many, true, accepts_joining},

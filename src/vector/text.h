@@ -7,17 +7,33 @@
 
 #include "vector/kernel.h"
 
+/* A kernel that needs some times the room of a text, or long to go through it, rejects a bigger one. */
+#define TEXT_MODEST_SIZE (1024 * 1024)
+
+/* The characters that take up to three bytes in UTF-8. */
+#define TEXT_BASIC_CHARACTERS 0x10000
+
 /* For Kernel.accepts: is one text in another just where its bytes are? */
 extern bool text_search_by_bytes(Oid collation, List *args);
 
-/* Do lower() and upper() do to ASCII under this collation what they do under "C"? */
-extern bool text_has_ascii_case(Oid collation);
-
-/* Writes ASCII text in lower or upper case, and up to seven bytes more. */
-extern void text_change_case(char *to, const char *from, int32 size, bool upper);
-
 extern bool text_is_integer_type(Oid type);
-extern const char *text_of_integer(int64 value, int32 *size, Arena *arena);
+
+/* What the output function of its type gives for a value that is not null, or NULL if only that knows. */
+extern const char *text_of_value(const ValueType *type, Value value, int32 *size, Arena *arena);
+
+/* The first character of valid UTF-8; TEXT_BASIC_CHARACTERS for any that is not among those. */
+static ALWAYS_INLINE uint32
+text_character(const char *text, int32 *length)
+{
+	const uint8 *bytes = (const uint8 *) text;
+	uint32 two = (bytes[0] & 0x1F) << 6 | (bytes[1] & 0x3F);
+
+	*length = 1 + (bytes[0] >= 0x80);
+	if (LIKELY(bytes[0] < 0xE0))
+		return bytes[0] ^ ((bytes[0] ^ two) & -(uint32) (bytes[0] >> 7));
+	*length = bytes[0] < 0xF0 ? 3 : 4;
+	return bytes[0] < 0xF0 ? two << 6 | (bytes[2] & 0x3F) : TEXT_BASIC_CHARACTERS;
+}
 
 static ALWAYS_INLINE bool
 text_is_ascii(const Column *column, size_t row)

@@ -5,6 +5,7 @@
  */
 #include "vector/nodes.h"
 
+#include "access/transam.h"
 #include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
@@ -29,12 +30,11 @@ write_texts(TextCastNode *node, const Column *operand, Selection rows, Arena *ar
 
 	foreach_row(row, rows)
 	{
-		if (text_is_integer_type(type->oid))
-		{
-			result->values[row].text =
-				text_of_integer(operand->values[row].integer, &result->sizes[row], arena);
+		result->sizes[row] = operand->sizes[row];
+		result->values[row].text =
+			text_of_value(type, operand->values[row], &result->sizes[row], arena);
+		if (result->values[row].text != NULL)
 			continue;
-		}
 
 		char *text = OutputFunctionCall(&node->output, column_datum(type, operand, (int) row));
 
@@ -83,7 +83,7 @@ evaluate_text_cast(VectorExpr *expr, Batch *batch, Selection rows)
 	}
 
 	/* The fast parser takes a time without an offset for UTC. */
-	if (expr->type.oid != TIMESTAMPTZOID)
+	if (expr->type.oid != TIMESTAMPTZOID && expr->type.kind != VALUE_DATUM)
 		rows = value_parse_fast(&expr->type, result, rows, rejected, &batch->arena);
 	foreach_row(row, rows)
 	{
@@ -107,8 +107,8 @@ vector_compile_text_cast(VectorContext *context, CoerceViaIO *cast)
 	Oid function;
 	bool is_varlena;
 
-	if (value_type(from, -1).kind == VALUE_DATUM || to.kind == VALUE_DATUM ||
-		to.oid != cast->resulttype)
+	if (value_type(from, -1).oid >= FirstNormalObjectId ||
+		cast->resulttype >= FirstNormalObjectId || to.oid != cast->resulttype)
 		return NULL;
 
 	TextCastNode *node = vector_node(context, &cast->xpr, sizeof(TextCastNode),

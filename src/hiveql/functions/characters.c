@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "vector/text.h"
+#include "vector/text_case.h"
 
 /* What translate does with a character. */
 typedef struct Translation

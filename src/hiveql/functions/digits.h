@@ -5,7 +5,7 @@
 #ifndef HIVE_HIVEQL_FUNCTIONS_DIGITS_H
 #define HIVE_HIVEQL_FUNCTIONS_DIGITS_H
 
-#include "hiveql/runtime/builder.h"
+#include "vector/builder.h"
 #include "hiveql/runtime/define.h"
 
 /* 0.DIGITS times ten to the power "point".  Neither end is a zero, so 0 has none. */

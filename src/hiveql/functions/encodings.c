@@ -10,7 +10,7 @@
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 
-#include "hiveql/runtime/builder.h"
+#include "vector/builder.h"
 #include "value/base64.h"
 
 #define MAX_BASE 36

@@ -13,7 +13,7 @@
 
 #include "datatype/timestamp.h"
 
-#include "hiveql/runtime/builder.h"
+#include "vector/builder.h"
 #include "value/date_words.h"
 
 #define JAVA_DATE_LETTERS "GyYMLwWDdFEuaHkKhmsSzZX"

@@ -9,7 +9,7 @@
 #ifndef HIVE_HIVEQL_FUNCTIONS_JSON_TEXT_H
 #define HIVE_HIVEQL_FUNCTIONS_JSON_TEXT_H
 
-#include "hiveql/runtime/builder.h"
+#include "vector/builder.h"
 
 /* Walks an object or an array, and checks it on the way. */
 typedef struct JsonWalk

@@ -129,17 +129,17 @@ DEFINE_FUNCTION(split, STEP_UTF8)
 {
 	Slice text = ARG_TEXT(0);
 	Search search = pattern_search(PREPARED(1, pattern_prepare), text);
-	Pieces pieces = pieces_start(call, 2 * (size_t) text.size);
+	TextArray pieces = text_array_start(call->arena, 2 * (size_t) text.size);
 	int32 cut = 0;
 
 	while (pattern_next(&search))
 	{
 		if (search.end > 0)
-			pieces_add(&pieces, slice_part(text, cut, search.start));
+			pieces_add(call, &pieces, slice_part(text, cut, search.start));
 		cut = search.end;
 	}
-	pieces_add(&pieces, slice_part(text, cut, text.size));
-	RETURN_DATUM(pieces_finish(&pieces));
+	pieces_add(call, &pieces, slice_part(text, cut, text.size));
+	RETURN_DATUM(text_array_finish(&pieces));
 }
 
 /* A backslash escapes only "_" and "%".  In a regular expression, they match no line end. */

@@ -8,6 +8,7 @@
 #include "hiveql/runtime/define.h"
 
 #include "vector/text.h"
+#include "vector/text_array.h"
 
 /* Where a text first occurs in another from some byte on, or -1.  An empty one is there at once. */
 static ALWAYS_INLINE int32
@@ -26,20 +27,13 @@ pieces_equal(Slice left, Slice right)
 	return left.size == right.size && text_same_start(left.bytes, right.bytes, left.size);
 }
 
-/* A text[] that is being written in place. */
-typedef struct Pieces
-{
-	StepCall *call;
-	char *data;
-	size_t size;
-	size_t room;
-	int count;
-} Pieces;
-
-extern Pieces pieces_start(StepCall *call, size_t expected_bytes);
-
 /* Recodes the piece if the step is STEP_UTF8. */
-extern void pieces_add(Pieces *pieces, Slice piece);
-extern Datum pieces_finish(Pieces *pieces);
+static inline void
+pieces_add(StepCall *call, TextArray *pieces, Slice piece)
+{
+	if (UNLIKELY(call->is_recoded))
+		piece = step_from_utf8(call, piece);
+	text_array_add(pieces, piece.bytes, piece.size);
+}
 
 #endif

@@ -9,8 +9,20 @@
 
 #include "mb/pg_wchar.h"
 
+#include "vector/text.h"
+
 #define CAPITAL_SIGMA 0x3A3
 #define FINAL_SIGMA 0x3C2
+
+/* The characters of up to two bytes. */
+#define SHORT_CHARACTERS 0x800
+
+/* The other case of one of those, once it is known to be alike wherever it stands. */
+typedef struct OtherCase
+{
+	char bytes[3];
+	uint8 size;
+} OtherCase;
 
 /* The characters whose other case is more than one. */
 static const struct
@@ -148,26 +160,48 @@ has_case_at(Slice text, int32 at)
 	return at < text.size && unicode_class(unicode_take(text, &at)) <= UNICODE_LOWER;
 }
 
+/* Returns where the character that starts there ends. */
+static int32
+add_one_in_case(Builder *out, Slice text, int32 before, int32 start, bool upper)
+{
+	int32 at = start;
+	uint32 code = unicode_take(text, &at);
+	const char *expansion = expansion_of(code, upper);
+
+	if (expansion != NULL)
+		builder_add_string(out, expansion);
+	else if (code == UNICODE_REPLACEMENT)
+		builder_add(out, text.bytes + start, at - start);
+	else if (upper)
+		unicode_add(out, unicode_upper(code));
+	else if (code == CAPITAL_SIGMA && has_case_at(text, before) && !has_case_at(text, at))
+		unicode_add(out, FINAL_SIGMA);
+	else
+		unicode_add(out, code < 0x80 ? pg_ascii_tolower(code) : towlower_l(code, unicode_locale()));
+	return at;
+}
+
 void
 unicode_add_in_case(Builder *out, Slice text, bool upper)
 {
-	for (int32 at = 0, before = text.size; at < text.size;)
-	{
-		int32 start = at;
-		uint32 code = unicode_take(text, &at);
-		const char *expansion = expansion_of(code, upper);
+	static OtherCase known[2][SHORT_CHARACTERS];
+	const bool is_valid = GetDatabaseEncoding() != PG_SQL_ASCII;
 
-		if (expansion != NULL)
-			builder_add_string(out, expansion);
-		else if (code == UNICODE_REPLACEMENT)
-			builder_add(out, text.bytes + start, at - start);
-		else if (upper)
-			unicode_add(out, unicode_upper(code));
-		else if (code == CAPITAL_SIGMA && has_case_at(text, before) && !has_case_at(text, at))
-			unicode_add(out, FINAL_SIGMA);
-		else
-			unicode_add(out,
-						code < 0x80 ? pg_ascii_tolower(code) : towlower_l(code, unicode_locale()));
-		before = start;
+	for (int32 at = 0, before = text.size, length; at < text.size; before = at, at += length)
+	{
+		uint32 code = text_character(text.bytes + at, &length);
+		OtherCase *other = is_valid && code < SHORT_CHARACTERS ? &known[upper][code] : NULL;
+		size_t size = out->size;
+
+		if (LIKELY(other != NULL && other->size > 0))
+		{
+			memcpy(builder_room(out, sizeof(OtherCase)), other, sizeof(OtherCase));
+			out->size += other->size;
+			continue;
+		}
+		length = add_one_in_case(out, text, before, at, upper) - at;
+		size = out->size - size;
+		if (other != NULL && code != CAPITAL_SIGMA && size <= sizeof(other->bytes))
+			memcpy(other->bytes, builder_room(out, 0) - size, other->size = size);
 	}
 }

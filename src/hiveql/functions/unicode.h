@@ -8,7 +8,7 @@
 #ifndef HIVE_HIVEQL_FUNCTIONS_UNICODE_H
 #define HIVE_HIVEQL_FUNCTIONS_UNICODE_H
 
-#include "hiveql/runtime/builder.h"
+#include "vector/builder.h"
 #include "hiveql/runtime/define.h"
 
 #define UNICODE_REPLACEMENT 0xFFFD

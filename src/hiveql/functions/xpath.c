@@ -183,7 +183,7 @@ DEFINE_FUNCTION(xpath, STEP_UTF8)
 {
 	Evaluation *evaluation = evaluate(call, ARG_TEXT(0), ARG_TEXT(1));
 	const xmlNodeSet *nodes = evaluation ? evaluation->value->nodesetval : NULL;
-	Pieces pieces = pieces_start(call, 0);
+	TextArray pieces = text_array_start(call->arena, 0);
 
 	if (evaluation != NULL && evaluation->value->type != XPATH_NODESET)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -201,9 +201,9 @@ DEFINE_FUNCTION(xpath, STEP_UTF8)
 
 		const char *text = keep(evaluation, xmlXPathCastNodeToString(node));
 
-		pieces_add(&pieces, step_copy(call, text, strlen(text)));
+		pieces_add(call, &pieces, step_copy(call, text, strlen(text)));
 	}
-	RETURN_DATUM(pieces_finish(&pieces));
+	RETURN_DATUM(text_array_finish(&pieces));
 }
 
 DEFINE_FUNCTION(xpath_string, STEP_UTF8)

@@ -22,7 +22,7 @@
  * - VARIADIC arguments come one by one, whether declared as an array or as "any", and STRICT holds
  *   for each.  An array that is passed as VARIADIC may be empty.
  * - A text is padded, and has no NUL at its end.  A result may be a part of an argument, or lie in
- *   step_allocate's memory or a Builder (builder.h), both of which may be overrun by 32 bytes.  Any
+ *   step_allocate's memory or a Builder (vector/builder.h), both of which may be overrun by 32 bytes.  Any
  *   other text must go through RETURN_COPY.  It must be valid in the database's encoding or, with
  *   STEP_UTF8, in UTF-8.  In a SQL_ASCII database arguments may be any bytes.
  * - The current memory context lasts as long as the result, so a Datum is returned as it is made.

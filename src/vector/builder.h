@@ -1,12 +1,12 @@
 /*
  * builder.h
- *		A step's result whose size is not known beforehand.
+ *		A text whose size is not known beforehand.
  *
- * It is written in the free end of the call's arena, so nothing else may be taken from the arena
+ * It is written in the free end of an arena, so nothing else may be taken from the arena
  * until it is finished.  One that is abandoned costs nothing.
  */
-#ifndef HIVE_HIVEQL_BUILDER_H
-#define HIVE_HIVEQL_BUILDER_H
+#ifndef HIVE_VECTOR_BUILDER_H
+#define HIVE_VECTOR_BUILDER_H
 
 #include "vector/step.h"
 
@@ -37,6 +37,13 @@ static ALWAYS_INLINE void
 builder_add(Builder *builder, const char *bytes, size_t size)
 {
 	memcpy(builder_room(builder, size), bytes, size);
+	builder->size += size;
+}
+
+static ALWAYS_INLINE void
+builder_add_padded(Builder *builder, const char *text, size_t size)
+{
+	copy_padded(builder_room(builder, size), text, size);
 	builder->size += size;
 }
 

@@ -2,7 +2,7 @@
  * builder.c
  *		Moves a result that has outgrown its block of the arena.
  */
-#include "hiveql/runtime/builder.h"
+#include "vector/builder.h"
 
 #include "utils/memutils.h"
 
