@@ -71,6 +71,20 @@ SELECT restore_last();
 SELECT t.shell(format('cat %L/*', t.path('trash/export'))), tree('trash/export');
 SELECT hive.export('SELECT 3', t.path('trash/export'));
 
+-- HiveQL's PURGE keeps nothing, unless it is rolled back.  What follows it is kept as ever.
+CALL hive.exec($$create table purged (s string) partitioned by (p int); create table spared (s string);
+    insert into purged partition (p = 1) values ('secret 1'); insert into purged partition (p = 2) values ('secret 2');
+    insert into spared values ('secret 3')$$);
+CREATE VIEW secrets AS SELECT * FROM t.shell(format('grep -rh ^secret %L | sort', t.path('changes')));
+BEGIN;
+CALL hive.exec('drop table purged purge');
+ROLLBACK;
+CALL hive.exec('alter table purged drop partition (p = 1) purge');
+TABLE secrets;
+CALL hive.exec('drop table purged purge; drop table spared');
+TABLE secrets;
+SELECT table_name FROM hive.trash WHERE table_name IN ('purged', 'spared');
+
 -- The next commit that writes deletes what has expired.
 SET hive_fdw.trash_retention = 0;
 SELECT count(*) FROM hive.trash;

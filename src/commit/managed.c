@@ -287,7 +287,7 @@ managed_before_drop(Oid table, const char *definition)
 	Managed *managed = palloc(sizeof(Managed));
 
 	*managed = *pin->managed;
-	managed->skips_trash = isAnyTempNamespace(get_rel_namespace(table));
+	managed->skips_trash = isAnyTempNamespace(get_rel_namespace(table)) || trash_is_bypassed(table);
 	managed->dropped = palloc(sizeof(TrashEntry));
 	*managed->dropped = (TrashEntry){.table = table,
 									 .schema = schema_of(table),

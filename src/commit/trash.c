@@ -48,6 +48,20 @@ enum
 
 int trash_retention;
 
+static Oid bypassed;
+
+void
+trash_bypass(Oid table)
+{
+	bypassed = table;
+}
+
+bool
+trash_is_bypassed(Oid table)
+{
+	return OidIsValid(table) && table == bypassed;
+}
+
 void
 trash_insert(const TrashEntry *entry)
 {
@@ -103,7 +117,7 @@ trash_removal(Change *change, List *scopes, const Removal *removal)
 		return;
 
 	TrashEntry entry = start_entry(change);
-	bool keeps = trash_retention > 0 && !change->skips_trash;
+	bool keeps = trash_retention > 0 && !change->skips_trash && !trash_is_bypassed(entry.table);
 	StringInfo index = record_start("trash");
 	Edit edit = {.kind = EDIT_REMOVE, .staging = change->area->path};
 	ListCell *cell;

@@ -18,6 +18,10 @@
 /* The setting, in seconds. */
 extern int trash_retention;
 
+/* Until it is called with InvalidOid, what is removed from this table, or dropped with it, is not kept. */
+extern void trash_bypass(Oid table);
+extern bool trash_is_bypassed(Oid table);
+
 typedef struct TrashEntry
 {
 	Oid table; /* InvalidOid for an export */

@@ -297,7 +297,7 @@ statement_alter_table(Run *run, const HqlStatement *statement)
 			partitions_add(run, subject, statement);
 			break;
 		case HQL_ALTER_DROP_PARTITIONS:
-			partitions_drop(run, subject, statement);
+			drop_purging(run, subject, statement, partitions_drop);
 			break;
 		case HQL_ALTER_RENAME_PARTITION:
 			partitions_rename(run, subject, statement);

@@ -7,6 +7,7 @@
 #include "foreign/foreign.h"
 #include "utils/builtins.h"
 
+#include "commit/trash.h"
 #include "hiveql/expression/expression.h"
 #include "hiveql/session/names.h"
 
@@ -199,6 +200,29 @@ drop_subject(Run *run, const Subject *subject)
 }
 
 void
+drop_purging(Run *run, const Subject *subject, const HqlStatement *statement,
+			 void (*drop)(Run *, const Subject *, const HqlStatement *))
+{
+	if (statement->purge && run_acts(run))
+		trash_bypass(subject->oid);
+	PG_TRY();
+	{
+		drop(run, subject, statement);
+	}
+	PG_FINALLY();
+	{
+		trash_bypass(InvalidOid);
+	}
+	PG_END_TRY();
+}
+
+static void
+drop_whole(Run *run, const Subject *subject, const HqlStatement *statement)
+{
+	drop_subject(run, subject);
+}
+
+void
 statement_drop(Run *run, const HqlStatement *statement)
 {
 	const HqlTableName *name = &statement->table;
@@ -213,5 +237,5 @@ statement_drop(Run *run, const HqlStatement *statement)
 		(subject->kind == RELKIND_VIEW) != (statement->kind == HQL_DROP_VIEW))
 		return;
 	subject_require_view(subject, statement->kind == HQL_DROP_VIEW);
-	drop_subject(run, subject);
+	drop_purging(run, subject, statement, drop_whole);
 }

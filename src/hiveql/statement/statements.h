@@ -176,6 +176,10 @@ extern void directory_write(Run *run, const HqlInsert *insert, const QueryResult
 extern void views_cut_loose(Run *run, const Subject *subject);
 extern void views_mend(Run *run, const char *name);
 
+/* Does the work of a DROP.  With PURGE, the table's files don't go to the trash. */
+extern void drop_purging(Run *run, const Subject *subject, const HqlStatement *statement,
+						 void (*drop)(Run *, const Subject *, const HqlStatement *));
+
 extern void drop_prepare(Run *run, const Subject *subject);
 extern void drop_subject(Run *run, const Subject *subject);
 extern void alter_rename(Run *run, const Subject *subject, const HqlTableName *name);

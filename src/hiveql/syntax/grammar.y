@@ -397,7 +397,7 @@ its_partition: opt_partition				{ S->partition = $1; } ;
 if_exists: %empty | IF EXISTS				{ S->if_exists = true; } ;
 if_not_exists: %empty | IF NOT EXISTS		{ S->if_not_exists = true; } ;
 cascade: %empty | RESTRICT | CASCADE		{ S->cascade = true; } ;
-purge: %empty | PURGE ;
+purge: %empty | PURGE						{ S->purge = true; } ;
 temporary: %empty | TEMPORARY				{ S->temporary = true; } ;
 extended: %empty | EXTENDED					{ S->extended = true; } ;
 opt_table: %empty | TABLE ;

@@ -25,7 +25,7 @@ typedef enum HqlStatementKind
 	 * row_format, file_format, location, properties, and like or query
 	 */
 	HQL_CREATE_TABLE,
-	HQL_DROP_TABLE,	 /* table, if_exists */
+	HQL_DROP_TABLE,	 /* table, if_exists, purge */
 	HQL_TRUNCATE,	 /* table, partition */
 	HQL_ALTER_TABLE, /* table, partition (ALTER TABLE t PARTITION (..) ..), alter */
 	HQL_REPAIR,		 /* table; MSCK.  add_partitions is set by REPAIR, unless it only drops */
@@ -86,7 +86,7 @@ typedef enum HqlAlterKind
 	HQL_ALTER_CHANGE_COLUMN,		/* name (the old one), columns (one), first, after, cascade */
 	HQL_ALTER_PARTITION_COLUMN,		/* columns (one): a key's new type */
 	HQL_ALTER_ADD_PARTITIONS,		/* partitions, if_not_exists */
-	HQL_ALTER_DROP_PARTITIONS,		/* partitions, if_exists */
+	HQL_ALTER_DROP_PARTITIONS,		/* partitions, if_exists, purge */
 	HQL_ALTER_RENAME_PARTITION,		/* partitions (one): the new one */
 	HQL_ALTER_EXCHANGE_PARTITION,	/* partitions (one), new_name: the table that has it now */
 	HQL_ALTER_CLUSTER, /* buckets: NULL for NOT CLUSTERED, no columns for INTO n BUCKETS */
@@ -124,6 +124,7 @@ typedef struct HqlStatement
 	bool temporary;
 	bool external;
 	bool cascade;
+	bool purge;
 	bool local;
 	bool overwrite;
 	bool extended;
