@@ -36,6 +36,7 @@ CALL twins.make('odd', 'id int, b bool, s int2, l int8, r real, f float8, n nume
 SET client_min_messages = debug1;
 COPY (SELECT id FROM file.odd LIMIT 1) TO '/dev/null';
 SET seq_page_cost = 1000;
+SET max_parallel_workers_per_gather = 0;
 COPY (SELECT id FROM file.odd) TO '/dev/null';
 SELECT id FROM file.odd \g /dev/null
 RESET client_min_messages;
@@ -118,6 +119,23 @@ RESET extra_float_digits;
 :rows FROM file.odd \g send.file
 \encoding UTF8
 \! cmp send.heap send.file
+
+-- The processes of a bare scan take turns, so its order holds.
+CALL t.dump('twins/parts/2.csv', 'SELECT id, x FROM heap.odd WHERE id <= 5');
+CALL t.dump('twins/parts/3.csv', 'SELECT id, x FROM heap.odd WHERE id > 5');
+CALL t.dump('twins/packed.csv.gz', 'SELECT id, x FROM heap.odd');
+CALL t.define('file.parts', 'id int, x text', 'twins/parts', $$format 'csv'$$);
+CALL t.define('file.packed', 'id int, x text', 'twins/packed.csv.gz', $$format 'csv'$$);
+CREATE VIEW heap.parts AS SELECT id, x FROM heap.odd;
+CREATE VIEW heap.packed AS TABLE heap.parts;
+CALL t.use_workers(2);
+SET parallel_tuple_cost = 1000;
+SET hive_fdw.split_size = '4kB';
+SET client_min_messages = debug1;
+SELECT id FROM file.odd \g /dev/null
+RESET client_min_messages;
+SELECT leader, twins.copy('SELECT id, f, x FROM odd WHERE id % 700 > 200; TABLE parts; TABLE packed', 'FORMAT csv')
+FROM unnest('{on,off}'::text[]) AS leader WHERE set_config('parallel_leader_participation', leader, true) <> '';
 
 -- Workers print for themselves, unless a type is not built in.
 CALL t.use_workers(2);

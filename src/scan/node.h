@@ -22,6 +22,15 @@ typedef enum ScanFlag
 extern const CustomScanMethods scan_methods;
 
 /*
+ * Makes a serial scan that has not begun parallel-aware, if its plan allows that and its files are
+ * local.  Sorted by scan_unit, the batches of all its processes are in the order of the serial scan.
+ */
+extern bool scan_share_in_order(PlanState *node);
+
+/* Of the last batch. */
+extern int64 scan_unit(PlanState *node);
+
+/*
  * For a parent that will take every row, in batches.  Returns the context in which to compile the
  * node's target list, since the batches have the table's columns.
  */

@@ -21,6 +21,7 @@ typedef struct HiveScan
 	int flags;
 	Table *table;
 	bool reads_fields;
+	bool keeps_order; /* see scan_share_in_order */
 
 	/* The filters before "batch_filters" run on batches, and the others a row at a time. */
 	VectorContext *vectors;

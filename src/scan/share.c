@@ -14,6 +14,7 @@
 #include "utils/dsa.h"
 
 #include "settings.h"
+#include "storage/path.h"
 
 /* In units of min_parallel_table_scan_size: see choose_workers. */
 #define SPARE_WORKER_SHARES 32
@@ -206,12 +207,14 @@ publish(HiveScan *scan, int processes)
 										  : InvalidDsaPointer;
 }
 
+/* Those that the leader leaves, but at least one. */
 static int
-count_cpus(void)
+count_spare_cpus(void)
 {
 	cpu_set_t cpus;
+	int count = sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
 
-	return sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
+	return Max(count - parallel_leader_participation, 1);
 }
 
 /*
@@ -230,10 +233,41 @@ choose_workers(ParallelContext *parallel, const Work *work)
 	gather = dsm_segment_handle(parallel->seg);
 	for (int i = 0; i < work->file_count && weight < enough; i++)
 		weight += work->is_remote ? enough : work_weight(work, i, work->files[i].wanted);
+	ReinitializeParallelWorkers(parallel, weight >= enough
+											  ? parallel->nworkers
+											  : Min(parallel->nworkers, count_spare_cpus()));
+}
+
+/* Each process waits for the others' turns, so a spare one does harm.  A stream has one turn. */
+static void
+choose_ordered_workers(ParallelContext *parallel, const Work *work)
+{
+	int64 shares = work->total_bytes / Max((int64) min_parallel_table_scan_size * BLCKSZ, 1);
+
 	ReinitializeParallelWorkers(
-		parallel, weight >= enough ? parallel->nworkers
-								   : Min(parallel->nworkers,
-										 Max(count_cpus() - parallel_leader_participation, 1)));
+		parallel, work->stream_count > 0 || work->is_remote
+					  ? 0
+					  : (int) Min(shares, Min(parallel->nworkers, count_spare_cpus())));
+}
+
+bool
+scan_share_in_order(PlanState *node)
+{
+	HiveScan *scan = (HiveScan *) node;
+	const Plan *plan = node->plan;
+
+	if (!IsA(plan, CustomScan) || ((const CustomScan *) plan)->methods != &scan_methods ||
+		!plan->parallel_safe || node->initPlan != NIL || node->subPlan != NIL ||
+		!path_is_local(scan->table->path))
+		return false;
+	node->plan = memcpy(palloc(sizeof(CustomScan)), plan, sizeof(CustomScan));
+	return node->plan->parallel_aware = scan->keeps_order = true;
+}
+
+int64
+scan_unit(PlanState *node)
+{
+	return source_unit(((HiveScan *) node)->source);
 }
 
 void
@@ -249,7 +283,7 @@ share_initialize(CustomScanState *node, ParallelContext *parallel, void *memory)
 	feed_counters_init(&shared->counters);
 	scan->shared = shared;
 	publish(scan, parallel->nworkers + 1);
-	choose_workers(parallel, dsa_get_address(area_of(scan), shared->work));
+	(scan->keeps_order ? choose_ordered_workers : choose_workers)(parallel, dsa_get_address(area_of(scan), shared->work));
 }
 
 void

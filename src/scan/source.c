@@ -206,6 +206,12 @@ source_end_tentative(Source *source)
 	return !source->gave_up;
 }
 
+int64
+source_unit(const Source *source)
+{
+	return source->feed.unit;
+}
+
 void
 source_forget_columns(Source *source)
 {

@@ -25,6 +25,9 @@ extern Batch *source_next(Source *source);
 extern void source_begin_tentative(Source *source);
 extern bool source_end_tentative(Source *source);
 
+/* The unit of work that the batch is from, unless another process lent its rows. */
+extern int64 source_unit(const Source *source);
+
 /* Forgets the columns that were decoded for this batch. */
 extern void source_forget_columns(Source *source);
 

@@ -15,6 +15,7 @@
 enum
 {
 	CHUNK_ROWS,	 /* integer */
+	CHUNK_UNIT,	 /* bigint: if the order is kept, that of the scan's units of work */
 	CHUNK_BYTES, /* bytea */
 };
 
@@ -22,5 +23,8 @@ extern const CustomScanMethods print_node_methods;
 
 /* Ending the node ends the one below it. */
 extern PlanState *print_node_over(PlanState *input, const RowStyle *style);
+
+/* After scan_share_in_order: a Gather Merge of the chunks of the scan's processes. */
+extern PlanState *print_node_in_order(PlanState *scan, const RowStyle *style, int workers);
 
 #endif

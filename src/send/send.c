@@ -9,6 +9,7 @@
 
 #include "send/send.h"
 
+#include "access/xact.h"
 #include "catalog/pg_type.h"
 #include "commands/progress.h"
 #include "executor/executor.h"
@@ -21,6 +22,7 @@
 #include "utils/lsyscache.h"
 
 #include "compat_copy.h"
+#include "scan/node.h"
 #include "scan/statement.h"
 #include "send/node.h"
 #include "send/receiver.h"
@@ -196,10 +198,8 @@ may_take_over(Sender *sender, QueryDesc *query)
 
 /* The output function of an extension's type, or of one inside a record, may not be safe there. */
 static bool
-workers_can_print(const PlanState *top, TupleDesc descriptor)
+workers_can_print(TupleDesc descriptor)
 {
-	if (!IsA(top, GatherState) || top->ps_ProjInfo != NULL)
-		return false;
 	for (int i = 0; i < descriptor->natts; i++)
 	{
 		Oid type = getBaseType(TupleDescAttr(descriptor, i)->atttypid);
@@ -210,24 +210,45 @@ workers_can_print(const PlanState *top, TupleDesc descriptor)
 	return true;
 }
 
-/* Returns the node that gives chunks. */
-static PlanState *
-add_printing(const QueryDesc *query, RowStyle *style)
+/* A Gather sends the plan below it to its workers only when it is first asked for a row. */
+static void
+print_below(GatherState *gather, const RowStyle *style)
+{
+	outerPlanState(gather) = print_node_over(outerPlanState(gather), style);
+	gather->funnel_slot = ExecInitExtraTupleSlot(
+		gather->ps.state, ExecGetResultType(outerPlanState(gather)), &TTSOpsMinimalTuple);
+}
+
+/*
+ * Makes the query give chunks, and tells who prints them.  The planner has found a bare scan cheaper
+ * without workers only because it expected each row to go through a Gather.
+ */
+static const char *
+add_printing(QueryDesc *query, RowStyle *style)
 {
 	PlanState *top = query->planstate;
+	bool is_portable = workers_can_print(query->tupDesc);
 	ListCell *cell;
 
 	foreach(cell, top->plan->targetlist)
 		if (!lfirst_node(TargetEntry, cell)->resjunk)
 			style->attributes = lappend_int(style->attributes, foreach_current_index(cell) + 1);
-	if (!workers_can_print(top, query->tupDesc))
-		return print_node_over(top, style);
-
-	/* A Gather sends the plan below it to its workers only when it is first asked for a row. */
-	outerPlanState(top) = print_node_over(outerPlanState(top), style);
-	((GatherState *) top)->funnel_slot = ExecInitExtraTupleSlot(
-		query->estate, ExecGetResultType(outerPlanState(top)), &TTSOpsMinimalTuple);
-	return top;
+	if (is_portable && IsA(top, GatherState) && top->ps_ProjInfo == NULL)
+	{
+		print_below((GatherState *) top, style);
+		return "all processes";
+	}
+	if (is_portable && top->plan->total_cost > parallel_setup_cost &&
+		max_parallel_workers_per_gather > 0 && !IsInParallelMode() && scan_share_in_order(top))
+	{
+		query->planstate = print_node_in_order(top, style, max_parallel_workers_per_gather);
+		query->plannedstmt =
+			memcpy(palloc(sizeof(PlannedStmt)), query->plannedstmt, sizeof(PlannedStmt));
+		query->plannedstmt->parallelModeNeeded = true;
+		return "all processes, in order";
+	}
+	query->planstate = print_node_over(top, style);
+	return "the leader";
 }
 
 static void
@@ -235,6 +256,7 @@ run_executor(QueryDesc *query, ScanDirection direction, uint64 count COMPAT_RUN_
 {
 	ExecutorRun_hook_type run = next_run_hook ? next_run_hook : standard_ExecutorRun;
 	EState *estate = query->estate;
+	PlannedStmt *statement = query->plannedstmt;
 	PlanState *top = query->planstate;
 	JunkFilter *junk_filter = estate->es_junkFilter;
 	Sender sender = {.proxy = proxy_for(query->dest, receive_chunk), .estate = estate};
@@ -242,13 +264,15 @@ run_executor(QueryDesc *query, ScanDirection direction, uint64 count COMPAT_RUN_
 
 	if (count == 0 && ScanDirectionIsForward(direction) && may_take_over(&sender, query))
 	{
-		query->planstate = add_printing(query, &sender.style);
+		const char *who = add_printing(query, &sender.style);
+
+		elog(DEBUG1, "rows are printed on batches by %s", who);
 		query->dest = &sender.proxy.receiver;
 		estate->es_junkFilter = NULL;
-		elog(DEBUG1, "rows are printed on batches%s", query->planstate == top ? " by workers" : "");
 	}
 	MemoryContextSwitchTo(caller);
 	run(query, direction, count COMPAT_RUN_ONCE_ARGUMENT);
+	query->plannedstmt = statement;
 	query->planstate = top;
 	query->dest = sender.proxy.original;
 	estate->es_junkFilter = junk_filter;
