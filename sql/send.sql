@@ -132,7 +132,7 @@ CALL t.use_workers(2);
 SET parallel_tuple_cost = 1000;
 SET hive_fdw.split_size = '4kB';
 SET client_min_messages = debug1;
-SELECT id FROM file.odd \g /dev/null
+COPY (SELECT id FROM file.odd) TO '/dev/null';
 RESET client_min_messages;
 SELECT leader, twins.copy('SELECT id, f, x FROM odd WHERE id % 700 > 200; TABLE parts; TABLE packed', 'FORMAT csv')
 FROM unnest('{on,off}'::text[]) AS leader WHERE set_config('parallel_leader_participation', leader, true) <> '';

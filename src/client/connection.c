@@ -3,6 +3,7 @@
  */
 #include "client/client.h"
 
+#include <arpa/inet.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -10,9 +11,8 @@
 #define TICK_MS 250
 #define FLUSH_MS 20
 
-/* Of COPY's binary format: the signature and two words, and then a row's count and length. */
+/* Of COPY's binary format: the signature and two words, which come with the first row. */
 #define COPY_HEADER_SIZE 19
-#define COPY_ROW_HEADER_SIZE 6
 
 static PGconn *connection;
 static PGcancel *volatile cancel;
@@ -219,15 +219,36 @@ client_query_with(const char *sql, int count, const char *const *arguments, cons
 	return expect(execute(sql, count, values, lengths, formats), PGRES_TUPLES_OK);
 }
 
-/* A message of COPY has one row or the trailer, and the first also has the header. */
+/* A message of COPY has one row or the trailer.  Each field comes after its length, or -1. */
 static bool
-write_row(const char *message, int length, FILE *file, const char *ending)
+write_row(char *message, int length, FILE *file, const char *ending)
 {
-	if (length < COPY_ROW_HEADER_SIZE)
+	const char *end = message + length;
+	const char *next = message + sizeof(uint16_t);
+	char *line_end = message;
+	uint32_t size;
+
+	if (end - next < (ptrdiff_t) sizeof(size))
 		return false;
-	(void) fwrite_unlocked(message + COPY_ROW_HEADER_SIZE, 1, length - COPY_ROW_HEADER_SIZE, file);
-	if (*ending)
-		(void) putc_unlocked(*ending, file);
+
+	/* The line is made in place: a length has room for a tab, but not for NULL as well. */
+	for (; end - next >= (ptrdiff_t) sizeof(size); *line_end++ = '\t')
+	{
+		memcpy(&size, next, sizeof(size));
+		size = ntohl(size);
+		next += sizeof(size);
+		if (size > end - next)
+		{
+			(void) fwrite_unlocked(message, 1, line_end - message, file);
+			(void) fputs_unlocked("NULL", file);
+			line_end = message;
+			continue;
+		}
+		line_end = (char *) memmove(line_end, next, size) + size;
+		next += size;
+	}
+	line_end[-1] = *ending;
+	(void) fwrite_unlocked(message, 1, line_end - message - (*ending == '\0'), file);
 	return true;
 }
 

@@ -27,6 +27,9 @@ extern const CustomScanMethods scan_methods;
  */
 extern bool scan_share_in_order(PlanState *node);
 
+/* Those that the leader leaves, but at least one. */
+extern int scan_spare_cpus(void);
+
 /* Of the last batch. */
 extern int64 scan_unit(PlanState *node);
 

@@ -19,6 +19,9 @@
 /* In units of min_parallel_table_scan_size: see choose_workers. */
 #define SPARE_WORKER_SHARES 32
 
+/* What a worker makes of so much fits in its queue, so it need not wait for its turn. */
+#define ORDERED_SPLIT (48 * 1024)
+
 typedef struct SharedScan
 {
 	dsa_pointer work;
@@ -93,7 +96,9 @@ static Work *
 list_files(HiveScan *scan)
 {
 	MemoryContext caller = MemoryContextSwitchTo(scan->base.ss.ps.state->es_query_cxt);
-	Work *work = work_list(&scan->lister, settings.split_size);
+	Work *work =
+		work_list(&scan->lister, scan->keeps_order ? Min(settings.split_size, ORDERED_SPLIT)
+												   : settings.split_size);
 
 	MemoryContextSwitchTo(caller);
 	share_flaws(scan);
@@ -207,9 +212,8 @@ publish(HiveScan *scan, int processes)
 										  : InvalidDsaPointer;
 }
 
-/* Those that the leader leaves, but at least one. */
-static int
-count_spare_cpus(void)
+int
+scan_spare_cpus(void)
 {
 	cpu_set_t cpus;
 	int count = sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
@@ -235,19 +239,18 @@ choose_workers(ParallelContext *parallel, const Work *work)
 		weight += work->is_remote ? enough : work_weight(work, i, work->files[i].wanted);
 	ReinitializeParallelWorkers(parallel, weight >= enough
 											  ? parallel->nworkers
-											  : Min(parallel->nworkers, count_spare_cpus()));
+											  : Min(parallel->nworkers, scan_spare_cpus()));
 }
 
-/* Each process waits for the others' turns, so a spare one does harm.  A stream has one turn. */
+/* A stream is one unit, so nothing could be done while it has its turn. */
 static void
 choose_ordered_workers(ParallelContext *parallel, const Work *work)
 {
 	int64 shares = work->total_bytes / Max((int64) min_parallel_table_scan_size * BLCKSZ, 1);
 
-	ReinitializeParallelWorkers(
-		parallel, work->stream_count > 0 || work->is_remote
-					  ? 0
-					  : (int) Min(shares, Min(parallel->nworkers, count_spare_cpus())));
+	ReinitializeParallelWorkers(parallel, work->stream_count > 0 || work->is_remote
+											  ? 0
+											  : (int) Min(shares, parallel->nworkers));
 }
 
 bool
@@ -283,7 +286,8 @@ share_initialize(CustomScanState *node, ParallelContext *parallel, void *memory)
 	feed_counters_init(&shared->counters);
 	scan->shared = shared;
 	publish(scan, parallel->nworkers + 1);
-	(scan->keeps_order ? choose_ordered_workers : choose_workers)(parallel, dsa_get_address(area_of(scan), shared->work));
+	(scan->keeps_order ? choose_ordered_workers
+					   : choose_workers)(parallel, dsa_get_address(area_of(scan), shared->work));
 }
 
 void

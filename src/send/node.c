@@ -117,7 +117,8 @@ execute_print(CustomScanState *state)
 
 		node->waiting = (Selection){node->waiting.rows + count, node->waiting.count - count};
 		rows += count;
-	} while (node->keeps_order && node->chunk.len < enough && load_rows(node) && node->unit == unit);
+	} while (node->keeps_order && node->chunk.len < enough && load_rows(node) &&
+			 node->unit == unit);
 	SET_VARSIZE(node->chunk.data, node->chunk.len);
 	slot->tts_values[CHUNK_ROWS] = Int32GetDatum(rows);
 	slot->tts_values[CHUNK_UNIT] = Int64GetDatum(unit);

@@ -238,10 +238,14 @@ add_printing(QueryDesc *query, RowStyle *style)
 		print_below((GatherState *) top, style);
 		return "all processes";
 	}
-	if (is_portable && top->plan->total_cost > parallel_setup_cost &&
-		max_parallel_workers_per_gather > 0 && !IsInParallelMode() && scan_share_in_order(top))
+
+	/* Processes that take turns must have a CPU each, and a client may need one too. */
+	int workers = Min(max_parallel_workers_per_gather, scan_spare_cpus() - style->is_framed);
+
+	if (is_portable && top->plan->total_cost > parallel_setup_cost && workers > 0 &&
+		!IsInParallelMode() && scan_share_in_order(top))
 	{
-		query->planstate = print_node_in_order(top, style, max_parallel_workers_per_gather);
+		query->planstate = print_node_in_order(top, style, workers);
 		query->plannedstmt =
 			memcpy(palloc(sizeof(PlannedStmt)), query->plannedstmt, sizeof(PlannedStmt));
 		query->plannedstmt->parallelModeNeeded = true;

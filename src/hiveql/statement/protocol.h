@@ -20,8 +20,8 @@ typedef enum ProtocolAction
 {
 	PROTOCOL_PRINT = 'p', /* a line for standard output, without its line end */
 
-	/* SQL to run.  Each of its rows is one such line, in one column, in binary format. */
-	PROTOCOL_QUERY = 'q',
+	/* SQL to run, in binary format.  A row is a line: its columns, or "NULL", with tabs between. */
+	PROTOCOL_QUERY = 'r',
 	PROTOCOL_BYTES = 'b', /* the same, but the rows are written with no line ends */
 
 	/* The value is a directory, which is to hold just the files that PROTOCOL_GET gives next. */

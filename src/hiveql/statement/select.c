@@ -27,16 +27,16 @@ join_fields(List *fields)
 	return join_fields(calls);
 }
 
-static char *
-line_sql(List *columns)
+static List *
+printed_fields(List *columns, bool spells_null)
 {
 	List *fields = NIL;
 	ListCell *cell;
 
 	foreach(cell, columns)
-		fields =
-			lappend(fields, psprintf("COALESCE(%s, 'NULL')", expression_printed(lfirst(cell))));
-	return fields ? join_fields(fields) : pstrdup("''");
+		fields = lappend(fields, psprintf(spells_null ? "COALESCE(%s, 'NULL')" : "%s",
+										  expression_printed(lfirst(cell))));
+	return fields;
 }
 
 static const char *
@@ -92,10 +92,12 @@ statement_query(Run *run, const HqlStatement *statement)
 	else if (run->mode == RUN_QUERY)
 		store_rows(run, columns, from);
 	else if (run->mode == RUN_SCRIPT)
-		run_print_rows(run, psprintf("SELECT %s FROM %s", line_sql(columns), from));
+		run_print_rows(
+			run, psprintf("SELECT %s FROM %s", join_fields(printed_fields(columns, true)), from));
 	else
 	{
 		run_flush(run);
-		run_tell(run, PROTOCOL_QUERY, psprintf("SELECT %s FROM %s", line_sql(columns), from));
+		run_tell(run, PROTOCOL_QUERY,
+				 psprintf("SELECT %s FROM %s", run_join(printed_fields(columns, false)), from));
 	}
 }
