@@ -145,9 +145,8 @@ has_plain_order(const Aggref *call)
 	return true;
 }
 
-/* The expression where the condition is true, and else null. */
-static Expr *
-only_where(Expr *condition, Expr *expr)
+Expr *
+aggregate_only_where(Expr *condition, Expr *expr)
 {
 	if (condition == NULL)
 		return expr;
@@ -185,7 +184,7 @@ counted_fields(const Aggref *call, Expr *mark)
 		contain_volatile_functions((Node *) condition))
 		return NIL;
 	foreach(cell, lcons(mark, list_copy(((RowExpr *) row)->args)))
-		inputs = lappend(inputs, only_where(condition, lfirst(cell)));
+		inputs = lappend(inputs, aggregate_only_where(condition, lfirst(cell)));
 	return inputs;
 }
 
@@ -223,7 +222,7 @@ aggregate_inputs(const Expr *expr)
 
 	if (IsA(expr, Aggref))
 		foreach(cell, unfiltered_inputs(call, find_function(call, &fold)))
-			inputs = lappend(inputs, only_where(call->aggfilter, lfirst(cell)));
+			inputs = lappend(inputs, aggregate_only_where(call->aggfilter, lfirst(cell)));
 	return inputs;
 }
 

@@ -32,4 +32,7 @@ extern void aggregate_prepare_parts(Parts *parts, const Aggref *call,
 /* An array of the call's type.  "nulls" may be NULL. */
 extern Datum aggregate_array(const Parts *parts, Datum *values, bool *nulls, int count);
 
+/* The expression where the condition is true, and else null.  The condition may be NULL. */
+extern Expr *aggregate_only_where(Expr *condition, Expr *expr);
+
 #endif

@@ -64,12 +64,12 @@ writer_row_length(const Writer *writer, int row)
 	return length;
 }
 
-char *
-writer_copy_row(const Writer *writer, uint16 row, size_t gap)
+static char *
+copy_row(const Writer *writer, uint16 row)
 {
 	size_t length = writer_row_length(writer, row);
-	char *copy = palloc(gap + length + PADDING);
-	WriterBuffer buffer = {copy + gap, copy + gap + length};
+	char *copy = palloc(length + PADDING);
+	WriterBuffer buffer = {copy, copy + length};
 	WriterBuffer *buffers[BATCH_ROWS];
 
 	buffers[row] = &buffer;
@@ -91,7 +91,7 @@ check_rows(const Writer *writer, Selection rows)
 					errmsg("cannot write a row longer than %d bytes", settings.max_row_size),
 					errhint("Raise hive_fdw.max_row_size, for writers and readers."));
 		if (dialect->skip_empty_rows &&
-			rows_is_bare(&dialect->syntax, writer_copy_row(writer, row, 0), length))
+			rows_is_bare(&dialect->syntax, copy_row(writer, row), length))
 			ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
 					errmsg("cannot write a row whose fields are all empty"),
 					errdetail("It would be skipped when it is read."),

@@ -32,9 +32,6 @@ extern void writer_load(Writer *writer, const Column *const *columns, Selection 
 /* The bytes of one of those rows, with its line end. */
 extern size_t writer_row_length(const Writer *writer, int row);
 
-/* A copy of one, after "gap" bytes for the caller, in the current memory context. */
-extern char *writer_copy_row(const Writer *writer, uint16 row, size_t gap);
-
 /* Appends some of them, each to buffers[row].  Stops at one that doesn't fit; returns how many did. */
 extern int writer_put(const Writer *writer, Selection rows, WriterBuffer *const *buffers);
 

@@ -11,6 +11,7 @@
 #include "optimizer/optimizer.h"
 #include "utils/fmgroids.h"
 
+#include "aggregate/calls.h"
 #include "order/frames.h"
 #include "vector/kernel.h"
 
@@ -118,20 +119,7 @@ input_of(const WindowFunc *call)
 {
 	Expr *input = call->args ? linitial(call->args) : (Expr *) makeBoolConst(true, false);
 
-	if (call->aggfilter == NULL)
-		return input;
-
-	CaseExpr *choice = makeNode(CaseExpr);
-	CaseWhen *when = makeNode(CaseWhen);
-
-	when->expr = call->aggfilter;
-	when->result = input;
-	choice->casetype = exprType((Node *) input);
-	choice->casecollid = exprCollation((Node *) input);
-	choice->args = list_make1(when);
-	choice->defresult =
-		&makeNullConst(choice->casetype, exprTypmod((Node *) input), choice->casecollid)->xpr;
-	return &choice->xpr;
+	return aggregate_only_where(call->aggfilter, input);
 }
 
 List *

@@ -49,10 +49,14 @@ equals_find(Equals *equals, const ReelPage *page)
 
 	for (int row = 0, back = count - 1; row < count; row++, back--)
 	{
-		start = marks[row].integer < keys ? first + row : start;
+		/* All ones at a boundary: branches would often be guessed wrong. */
+		int64 starts_here = (marks[row].integer - keys) >> 63;
+		int64 starts_there = (marks[back].integer - keys) >> 63;
+
+		start += (first + row - start) & starts_here;
 		equals->spans.starts[row] = start;
 		equals->spans.ends[back] = end;
-		end = marks[back].integer < keys ? first + back : end;
+		end += (first + back - end) & starts_there;
 	}
 	equals->start = start;
 }

@@ -14,8 +14,8 @@
 
 #include "utils/sortsupport.h"
 
-/* So that a number of keys fits a byte. */
-#define ORDER_MAX_KEYS 255
+/* So that a number of keys fits a byte, even with one added. */
+#define ORDER_MAX_KEYS 254
 
 #define ORDER_SIGN_BIT (UINT64CONST(1) << 63)
 

@@ -16,7 +16,6 @@
 #include "utils/lsyscache.h"
 
 #include "order/calls.h"
-#include "order/key.h"
 #include "scan/plan.h"
 
 /* To sort a row, in operators on rows. */
@@ -68,12 +67,12 @@ order_is_possible(const Sorting *sorting, const PathTarget *input)
 	return true;
 }
 
-bool
-order_has_words(const SortGroupClause *clause, const PathTarget *input)
+OrderForm
+order_form_of(const SortGroupClause *clause, const PathTarget *input)
 {
 	Node *key = key_of(clause, input);
 
-	return order_key_form(value_type(exprType(key), -1).kind, exprCollation(key)) < ORDER_COLLATED;
+	return order_key_form(value_type(exprType(key), -1).kind, exprCollation(key));
 }
 
 static List *

@@ -5,6 +5,7 @@
 #ifndef HIVE_ORDER_PATHS_H
 #define HIVE_ORDER_PATHS_H
 
+#include "order/key.h"
 #include "order/plan_items.h"
 
 /* One sort, and what is computed from it. */
@@ -30,8 +31,7 @@ typedef struct Sorting
 /* Can one of the nodes do that sort over rows of that target? */
 extern bool order_is_possible(const Sorting *sorting, const PathTarget *input);
 
-/* Is a sort key one that has words (key.h)? */
-extern bool order_has_words(const SortGroupClause *clause, const PathTarget *input);
+extern OrderForm order_form_of(const SortGroupClause *clause, const PathTarget *input);
 
 /* How a partial path is best shared, for a node whose rows need to be in order only within groups. */
 extern Sharing order_sharing(const Sorting *sorting);

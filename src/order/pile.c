@@ -4,6 +4,9 @@
  */
 #include "order/pile.h"
 
+/* What the cache nearest the core can be expected to hold. */
+#define CACHED_BYTES ((size_t) 1024 * 1024)
+
 static bool
 has_sizes(const ValueType *type)
 {
@@ -116,6 +119,38 @@ pile_exceeds(const Pile *pile, size_t limit)
 	return pile_bytes(pile) > limit || pile->count > PILE_ROW_MASK / 2;
 }
 
+static ALWAYS_INLINE void
+permute(const Pile *pile, void *array, size_t width)
+{
+	const uint64 *items = pile->items;
+	char *restrict ordered = (char *) pile->spare;
+
+	for (size_t i = 0, count = pile->count; i < count; i++)
+		memcpy(ordered + i * width, (char *) array + pile_row(items[i]) * width, width);
+	memcpy(array, ordered, pile->count * width);
+}
+
+/* One array fits the cache, where all of them, read a batch at a time, would not. */
+void
+pile_settle(Pile *pile)
+{
+	if (pile_bytes(pile) <= 2 * CACHED_BYTES)
+		return;
+	for (int i = 0; i < pile->ordering->layout.count; i++)
+	{
+		PileColumn *column = &pile->columns[i];
+
+		CHECK_FOR_INTERRUPTS();
+		permute(pile, column->values, sizeof(Value));
+		if (column->sizes != NULL)
+			permute(pile, column->sizes, sizeof(int32));
+		if (column->has_nulls)
+			permute(pile, column->nulls, sizeof(bool));
+	}
+	for (uint32 place = 0; place < pile->count; place++)
+		pile->items[place] = place;
+}
+
 void
 pile_gather(const Pile *pile, int column, uint32 first, int count, Column *into)
 {
@@ -133,6 +168,8 @@ pile_gather(const Pile *pile, int column, uint32 first, int count, Column *into)
 			into->values[i] = from.values[pile_row(items[i])];
 			into->sizes[i] = from.sizes[pile_row(items[i])];
 		}
+	for (int i = 0; i < count && pile->ordering->layout.types[column].kind == VALUE_TEXT; i++)
+		pile_prefetch(cell_at(into, i));
 	for (int i = 0; i < count && from.has_nulls; i++)
 		has_nulls |= into->nulls[i] = from.nulls[pile_row(items[i])];
 	into->has_nulls = has_nulls;

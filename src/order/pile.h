@@ -64,6 +64,9 @@ extern bool pile_exceeds(const Pile *pile, size_t limit);
 /* Equal rows stay in the order they came.  The first mark is 0. */
 extern void pile_sort(Pile *pile);
 
+/* Renumbers the rows of a sorted pile by their places, if it is too big to be read at random. */
+extern void pile_settle(Pile *pile);
+
 /* Fills the first rows of a column from that many places.  The values point into the pile. */
 extern void pile_gather(const Pile *pile, int column, uint32 first, int count, Column *into);
 
@@ -81,6 +84,14 @@ pile_cell(const PileColumn *column, uint32 row)
 {
 	return (Cell){column->values[row], column->sizes ? column->sizes[row] : 0,
 				  column->has_nulls && column->nulls[row]};
+}
+
+/* For a text that will soon be read: in the order of the places they lie anywhere. */
+static ALWAYS_INLINE void
+pile_prefetch(Cell text)
+{
+	__builtin_prefetch(text.value.text);
+	__builtin_prefetch(DatumGetPointer(text.value.datum + text.size));
 }
 
 #endif

@@ -14,6 +14,8 @@
 
 #include "port/pg_bitutils.h"
 
+#include "aggregate/keys.h"
+
 #define DIGIT_BITS (64 - PILE_ROW_BITS)
 
 /* Up to this many rows are compared; inserted one by one; sorted by bytes. */
@@ -22,6 +24,10 @@
 #define MANY_ROWS 1000
 
 #define WIDEST_PASS 11
+
+/* The words of texts are ranked if there are no more than this, in a table of 2^SLOT_BITS. */
+#define FEW_WORDS 256
+#define SLOT_BITS 11
 
 /* Past these, comparing is quicker than going on a word at a time. */
 #define LONGEST_PREFIX 128
@@ -129,6 +135,57 @@ pack_numbers(Range *range, bool descending)
 		   pack(range, least, 0, pg_leftmost_one_pos64(greatest - least) + 1, descending);
 }
 
+static int
+compare_words(const void *left, const void *right)
+{
+	return (*(const uint64 *) left > *(const uint64 *) right) -
+		   (*(const uint64 *) left < *(const uint64 *) right);
+}
+
+/* Where a word is in a hash table whose free slots hold the word "free", or else belongs. */
+static ALWAYS_INLINE uint32
+slot_of(const uint64 *slots, uint64 word, uint64 free)
+{
+	uint32 slot = (uint32) (word * KEY_MULTIPLIER >> (64 - SLOT_BITS));
+
+	while (UNLIKELY(slots[slot] != word) && slots[slot] != free)
+		slot = (slot + 1) % (1 << SLOT_BITS);
+	return slot;
+}
+
+/* If there are few different words, puts their ranks in their places. */
+static __attribute__((noinline)) bool
+rank_words(Range *range)
+{
+	uint64 *words = range->words;
+	uint64 slots[1 << SLOT_BITS];
+	uint16 ranks[1 << SLOT_BITS];
+	uint64 found[FEW_WORDS];
+	int count = 0;
+
+	/* No word of a text has a zero byte before another. */
+	const uint64 free = 1;
+
+	for (size_t i = 0; i < lengthof(slots); i++)
+		slots[i] = free;
+	for (uint32 i = 0, end = range->count; i < end; i++)
+	{
+		uint32 slot = slot_of(slots, words[i], free);
+
+		if (slots[slot] != free)
+			continue;
+		if (count == FEW_WORDS)
+			return false;
+		found[count++] = slots[slot] = words[i];
+	}
+	qsort(found, count, sizeof(uint64), compare_words);
+	for (int i = 0; i < count; i++)
+		ranks[slot_of(slots, found[i], free)] = i;
+	for (uint32 i = 0, end = range->count; i < end; i++)
+		words[i] = ranks[slot_of(slots, words[i], free)];
+	return true;
+}
+
 /* Digits and letters differ only in the low bits of their bytes. */
 static bool
 pack_bytes(Range *range, bool descending)
@@ -137,6 +194,8 @@ pack_bytes(Range *range, bool descending)
 
 	for (uint32 i = 0; i < range->count; i++)
 		varying |= range->words[i] ^ range->words[0];
+	if (range->count > MANY_ROWS && pg_popcount64(varying) > WIDEST_PASS && rank_words(range))
+		return pack_numbers(range, descending);
 	for (int low = 56; low >= 0; low -= 8)
 		if ((uint8) (varying >> low) != 0 &&
 			!pack(range, 0, low, pg_leftmost_one_pos32((uint8) (varying >> low)) + 1, descending))

@@ -104,7 +104,7 @@ consider_windows(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 	serial->parallel_safe = false;
 	output->consider_parallel = input->consider_parallel &&
 								order_is_parallel_safe(root, (Node *) stock->pathtarget->exprs) &&
-								is_parallel_safe(root, (Node *) root->parse->windowClause);
+								order_is_parallel_safe(root, (Node *) root->parse->windowClause);
 
 	Path *partial = partial_input(input, output);
 
@@ -187,6 +187,24 @@ with_target(RelOptInfo *rel, PlannerInfo *root, Path *path, PathTarget *target)
 											  : path;
 }
 
+static bool
+gains(const Sorting *sorting, const RelOptInfo *input)
+{
+	const Query *query = sorting->root->parse;
+	const Path *source =
+		input->partial_pathlist ? linitial(input->partial_pathlist) : input->cheapest_total_path;
+	OrderForm form = order_form_of(linitial(sorting->clauses), source->pathtarget);
+	bool is_grouped = !query->hasWindowFuncs && !query->hasDistinctOn &&
+					  (query->hasAggs || query->groupClause || query->distinctClause);
+
+	/* The aggregate node itself drops groups that a number rules out, and few are left to sort. */
+	if (is_grouped && (!IsA(source, CustomPath) || (sorting->cut && form < ORDER_BYTES)))
+		return false;
+
+	/* PostgreSQL can abbreviate some keys that have no words. */
+	return sorting->cut || form < ORDER_COLLATED;
+}
+
 static void
 consider_order(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 {
@@ -198,15 +216,9 @@ consider_order(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 		input->consider_parallel && order_is_parallel_safe(root, (Node *) target->exprs);
 	find_limit(&sorting);
 
-	/* Groups and set operations are left to PostgreSQL, and so are keys that it may abbreviate. */
 	if (root->sort_pathkeys == NIL || root->parse->setOperations != NULL ||
-		!order_is_possible(&sorting, cheapest->pathtarget) ||
-		(sorting.cut == CUT_NOTHING &&
-		 !order_has_words(linitial(sorting.clauses), cheapest->pathtarget)))
-		return;
-	if (pathkeys_contained_in(root->sort_pathkeys, cheapest->pathkeys) ||
-		(!root->parse->hasWindowFuncs && !root->parse->hasDistinctOn &&
-		 (root->parse->hasAggs || root->parse->groupClause || root->parse->distinctClause)))
+		pathkeys_contained_in(root->sort_pathkeys, cheapest->pathkeys) ||
+		!order_is_possible(&sorting, cheapest->pathtarget) || !gains(&sorting, input))
 		return;
 
 	Path *partial = partial_input(input, output);

@@ -9,8 +9,8 @@
 #define MOST_ROWS 100000
 #define MOST_ROWS_OF_GROUP 256
 
-/* Once its memory is full it must drop half of every so many rows, or it gives up. */
-#define TRIAL_ROWS 100000
+/* It gives up if so many rows, beyond those that fill new heaps, have nearly all passed. */
+#define TRIAL_ROWS 30000
 
 struct Sieve
 {
@@ -27,8 +27,8 @@ struct Sieve
 	size_t memory_limit;
 	bool is_full;
 	char *homeless; /* from then on, the state that unknown groups get */
-	int tried;
-	int passed;
+	int64 tried;
+	int64 dropped;
 	bool has_given_up;
 };
 
@@ -158,6 +158,7 @@ sieve_select(Sieve *sieve, Batch *batch, const AttrNumber *attributes)
 	char *found[BATCH_ROWS];
 	char **heaps = sieve->group_count > 0 ? found : NULL;
 	Selection rows = batch->live;
+	uint32 groups_before = sieve->groups.count;
 
 	if (sieve->has_given_up)
 		return;
@@ -167,13 +168,14 @@ sieve_select(Sieve *sieve, Batch *batch, const AttrNumber *attributes)
 		sieve->key
 			? keep_least(sieve, batch->column(batch, attributes[sieve->group_count]), rows, heaps)
 			: keep_first(sieve, rows, heaps);
-	if (!sieve->is_full)
-		return;
-	sieve->tried += rows.count;
-	sieve->passed += batch->live.count;
+
+	int64 filling = (int64) (sieve->groups.count - groups_before) * sieve->size;
+
+	sieve->tried += rows.count - filling;
+	sieve->dropped += rows.count - batch->live.count;
 	if (sieve->tried >= TRIAL_ROWS)
 	{
-		sieve->has_given_up = sieve->passed > sieve->tried / 2;
-		sieve->tried = sieve->passed = 0;
+		sieve->has_given_up = heaps != NULL && sieve->dropped < sieve->tried / 8;
+		sieve->tried = sieve->dropped = 0;
 	}
 }

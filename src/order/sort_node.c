@@ -1,7 +1,11 @@
 /*
  * sort_node.c
- *		The sort node: for ORDER BY, for DISTINCT ON, and under PostgreSQL's own window node.
+ *		The sort node.
  */
+#include "order/sort_node.h"
+
+#include "optimizer/optimizer.h"
+
 #include "order/sorted.h"
 
 typedef struct SortNode
@@ -13,6 +17,7 @@ typedef struct SortNode
 	Column **columns;
 	bool *is_gathered;
 	Stretch waiting;
+	bool is_handed_over;
 
 	/* The places of the batch's rows. */
 	uint32 first;
@@ -57,6 +62,13 @@ prepare(Stage *stage)
 	sorted_prepare(stage);
 }
 
+static void
+consume(Stage *stage)
+{
+	if (!((SortNode *) stage)->is_handed_over)
+		sorted_consume(stage);
+}
+
 static Selection
 first_of_groups(SortNode *node, int group_keys)
 {
@@ -77,6 +89,8 @@ next(Stage *stage)
 	SortNode *node = (SortNode *) stage;
 	Stretch *waiting = &node->waiting;
 
+	if (node->is_handed_over)
+		return input_next(stage->input);
 	do
 	{
 		CHECK_FOR_INTERRUPTS();
@@ -97,9 +111,68 @@ next(Stage *stage)
 static Node *
 create_state(CustomScan *plan)
 {
-	static const StageOps ops = {begin, prepare, sorted_consume, next, sorted_stop, sorted_explain};
+	static const StageOps ops = {begin, prepare, consume, next, sorted_stop, sorted_explain};
 
 	return stage_create(sizeof(SortNode), &ops);
 }
 
 const CustomScanMethods order_sort_methods = {"HiveSort", create_state};
+
+/* Moves the keys from the columns below a plan to its own; false if it lacks one. */
+static bool
+follow_keys(const Plan *plan, OrderKey *keys, int count)
+{
+	ListCell *cell;
+
+	for (OrderKey *key = keys; key < keys + count; key++)
+	{
+		foreach(cell, plan->targetlist)
+		{
+			const Var *var = (Var *) lfirst_node(TargetEntry, cell)->expr;
+
+			if (IsA(var, Var) && var->varattno == key->column + 1)
+				break;
+		}
+		if (cell == NULL)
+			return false;
+		key->column = list_cell_number(plan->targetlist, cell);
+	}
+	return !contain_volatile_functions((Node *) list_make2(plan->targetlist, plan->qual));
+}
+
+/* The sort node, and its keys over the columns of "node"; or NULL. */
+static SortNode *
+find_sort(PlanState *node, OrderKey **keys)
+{
+	SortNode *sort = NULL;
+
+	if (IsA(node, SubqueryScanState))
+		sort = find_sort(((SubqueryScanState *) node)->subplan, keys);
+	else if (IsA(node, ResultState) && outerPlanState(node) != NULL)
+		sort = find_sort(outerPlanState(node), keys);
+	else if (stage_is(node) && ((CustomScan *) node->plan)->methods == &order_sort_methods &&
+			 order_option((Stage *) node, ORDER_SHARING) == SHARE_TO_LEADER)
+	{
+		sort = (SortNode *) node;
+		*keys = palloc(sort->sorted.ordering.key_count * sizeof(OrderKey));
+		for (int i = 0; i < sort->sorted.ordering.key_count; i++)
+		{
+			(*keys)[i] = sort->sorted.ordering.keys[i];
+			(*keys)[i].column = list_nth_int(stage_private((Stage *) node, ORDER_COLUMNS), i) - 1;
+		}
+	}
+	return sort && follow_keys(node->plan, *keys, sort->sorted.ordering.key_count) ? sort : NULL;
+}
+
+OrderKey *
+sort_node_hand_over(PlanState *child, int *key_count)
+{
+	OrderKey *keys;
+	SortNode *sort = find_sort(child, &keys);
+
+	if (sort == NULL)
+		return NULL;
+	sort->is_handed_over = true;
+	*key_count = sort->sorted.ordering.key_count;
+	return keys;
+}

@@ -4,7 +4,6 @@
  */
 #include "order/sorted.h"
 
-#include "catalog/pg_type.h"
 #include "executor/executor.h"
 #include "executor/nodeHash.h"
 #include "nodes/makefuncs.h"
@@ -13,6 +12,7 @@
 #include "optimizer/optimizer.h"
 
 #include "order/calls.h"
+#include "order/run_pool.h"
 
 static Expr *
 input_var(const Stage *stage, int attribute)
@@ -179,17 +179,6 @@ prepare_cut(Sorted *sorted)
 		sorter_bound(sorted->sorter, wanted);
 }
 
-/* A run is described to the other processes by a row of one text, which holds its bytes. */
-static const Layout *
-run_layouts(void)
-{
-	static ValueType type;
-	static const Layout layouts[PACKING_LAYOUTS] = {{1, &type}};
-
-	type = value_type(TEXTOID, -1);
-	return layouts;
-}
-
 void
 sorted_prepare(Stage *stage)
 {
@@ -206,7 +195,7 @@ sorted_prepare(Stage *stage)
 					  &stage->counters.bytes_spilled);
 	sorted->shuffle = NULL;
 	if (shares_runs)
-		sorted->shuffle = shuffle_create(NULL, 0, run_layouts(), venue);
+		sorted->shuffle = run_pool_create(venue);
 	else if (sorted->sharing == SHARE_GROUPS)
 		sorted->shuffle =
 			shuffle_create(sorted->group_keys, stage->key_count, sorted->layouts, venue);
@@ -235,38 +224,11 @@ take_batch(Sorted *sorted)
 	return true;
 }
 
-static void
-announce_runs(Sorted *sorted)
+static bool
+may_merge(Sharing sharing)
 {
-	Column *column = palloc0(sizeof(Column));
-	char bytes[sizeof(Run) + TEXT_PADDING] = {0};
-	ListCell *cell;
-
-	cell_put(column, 0, (Cell){{.text = bytes}, sizeof(Run), false});
-	foreach(cell, sorter_give_runs(sorted->sorter))
-	{
-		memcpy(bytes, lfirst(cell), sizeof(Run));
-		shuffle_add(sorted->shuffle, 0, (const Column *const *) &column, selection_first(1));
-	}
-	pfree(column);
-}
-
-/* With no keys all the descriptions are in one partition, so one process gets them. */
-static void
-collect_runs(Sorted *sorted)
-{
-	const Column *const *columns;
-	Run run;
-
-	if (sorted->sharing == SHARE_TO_LEADER && parallel_leader_participation && IsParallelWorker())
-		return;
-	while (shuffle_claim(sorted->shuffle))
-		for (int count; (count = shuffle_read(sorted->shuffle, &(int){0}, &columns)) > 0;)
-			for (int row = 0; row < count; row++)
-			{
-				memcpy(&run, columns[0]->values[row].text, sizeof(Run));
-				sorter_take_run(sorted->sorter, run);
-			}
+	return sharing == SHARE_TO_ANY ||
+		   (sharing == SHARE_TO_LEADER && !(parallel_leader_participation && IsParallelWorker()));
 }
 
 void
@@ -274,22 +236,21 @@ sorted_consume(Stage *stage)
 {
 	Sorted *sorted = (Sorted *) stage;
 	Exchange *exchange = sorted->shuffle ? stage->exchange : NULL;
-	bool shares_runs = exchange != NULL && sorted->sharing != SHARE_GROUPS;
 	int phase = exchange_join(exchange);
 
 	if (phase == 0 && sorted->ordering.key_count > 0)
 	{
 		while (take_batch(sorted))
 			;
-		if (shares_runs)
-			announce_runs(sorted);
-		if (exchange != NULL)
+		if (sorted->sharing == SHARE_GROUPS)
 			stage->counters.bytes_spilled += shuffle_finish(sorted->shuffle);
+		else if (exchange != NULL)
+			run_pool_give(sorted->shuffle, sorted->sorter);
 		exchange_meet(exchange, &phase);
 	}
 	exchange_leave(exchange);
-	if (shares_runs)
-		collect_runs(sorted);
+	if (may_merge(sorted->sharing))
+		run_pool_take(sorted->shuffle, sorted->sorter);
 }
 
 /* Gives the sorter the next rows that are sorted by themselves, if there are any. */

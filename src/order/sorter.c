@@ -154,6 +154,7 @@ sort_pile(Sorter *sorter)
 	Pile *pile = sorter->pile;
 
 	pile_sort(pile);
+	pile_settle(pile);
 	return (Stretch){pile, 0,
 					 (uint32) (sorter->bound > 0 ? Min(sorter->bound, pile->count) : pile->count)};
 }

@@ -10,6 +10,7 @@
 
 #include "aggregate/exchange.h"
 #include "aggregate/input.h"
+#include "order/sort_node.h"
 #include "write/router.h"
 #include "write/target.h"
 
@@ -30,6 +31,7 @@ typedef struct WriteNode
 	InputTree inputs;
 	Input *input;
 	SharedWrite *shared; /* NULL if the process works alone */
+	int sorted_columns;	 /* up to the last that the router sorts by */
 	bool is_done;
 	uint64 rows;
 
@@ -120,7 +122,7 @@ check_constraints(WriteNode *node, const Column *const *columns, Selection rows)
 static void
 consume(WriteNode *node, Router *router)
 {
-	int count = node->table->descriptor->natts;
+	int count = Max(node->table->descriptor->natts, node->sorted_columns);
 	const Column **columns = palloc(count * sizeof(Column *));
 
 	for (Batch *batch; (batch = input_next(node->input)) != NULL;)
@@ -135,6 +137,22 @@ consume(WriteNode *node, Router *router)
 	router_finish(router);
 }
 
+/* Rows that are printed before they are sorted leave the one process that writes little to do. */
+static Router *
+ordered_router(WriteNode *node, const ShuffleVenue *venue)
+{
+	Router *router = router_create(node->table, &node->shared->staging, NULL, 1);
+	int count = 0;
+	OrderKey *keys =
+		router_has_one_output(router) ? sort_node_hand_over(outerPlanState(node), &count) : NULL;
+
+	if (keys != NULL)
+		router_sort(router, keys, count, venue);
+	for (int i = 0; i < count; i++)
+		node->sorted_columns = Max(node->sorted_columns, keys[i].column + 1);
+	return router;
+}
+
 static void
 write_in_parallel(WriteNode *node)
 {
@@ -142,7 +160,7 @@ write_in_parallel(WriteNode *node)
 	Exchange *exchange = (Exchange *) shared->exchange;
 	ShuffleVenue venue = exchange_venue(exchange, 0, node->base.ss.ps.state->es_query_dsa);
 	Router *router = boolVal(private_of(node, WRITE_IS_ORDERED))
-						 ? router_create(node->table, &shared->staging, NULL, 1)
+						 ? ordered_router(node, &venue)
 						 : router_create(node->table, &shared->staging, &venue, shared->processes);
 	int phase = exchange_join(exchange);
 

@@ -26,8 +26,9 @@ struct Router
 	const Table *table;
 	Buckets *buckets; /* may be NULL */
 	Outputs *outputs;
-	Output *only;  /* of a table that has neither keys nor buckets */
-	RowSort *sort; /* of sorted buckets; a row's tag is the address of its Output */
+	Output *only;	/* of a table that has neither keys nor buckets */
+	RowSort *sort;	/* of sorted buckets; a row's tag is the address of its Output */
+	RowSort *order; /* of router_sort; the tags are 0 */
 	Arena arena;
 	const Column **picked; /* room for any list of columns */
 
@@ -107,6 +108,26 @@ router_create(const Table *table, const Staging *staging, const ShuffleVenue *ve
 		router->shuffle = shuffle_create(router->keys, router->key_count, router->layouts, venue);
 	router->may_shuffle = router->shuffle != NULL;
 	return router;
+}
+
+bool
+router_has_one_output(const Router *router)
+{
+	return router->key_count == 0;
+}
+
+void
+router_sort(Router *router, const OrderKey *keys, int count, const ShuffleVenue *venue)
+{
+	router->order = row_sort_create_shared(keys, count, venue);
+}
+
+static Output *
+only_output(Router *router)
+{
+	if (router->only == NULL)
+		router->only = outputs_add(router->outputs, "", OUTPUT_NO_BUCKET);
+	return router->only;
 }
 
 static const Column *
@@ -216,6 +237,31 @@ route(Router *router, const Column *const *columns, Selection rows, WriterBuffer
 	return (Selection){space, kept};
 }
 
+/* For rows that the writer has loaded. */
+static void
+sort_rows(Router *router, const Column *const *columns, Selection rows, WriterBuffer **buffers)
+{
+	const Writer *writer = router->outputs->writer;
+	RowSort *sort = router->order ? router->order : router->sort;
+	size_t lengths[BATCH_ROWS];
+	size_t total = 0;
+	WriterBuffer all;
+
+	foreach_row(row, rows)
+		total += lengths[row] = writer_row_length(writer, (int) row);
+	all.free = all.end = MemoryContextAllocHuge(router->arena.memory, total + PADDING);
+	foreach_row(row, rows)
+	{
+		row_sort_put(
+			sort, (int) row,
+			(SortedRow){router->order ? 0 : (intptr_t) buffers[row], all.end, lengths[row]});
+		all.end += lengths[row];
+		buffers[row] = &all;
+	}
+	writer_put(writer, rows, buffers);
+	row_sort_add(sort, columns, rows);
+}
+
 static void
 write_rows(Router *router, const Column *const *columns, Selection rows, WriterBuffer **buffers)
 {
@@ -227,13 +273,9 @@ write_rows(Router *router, const Column *const *columns, Selection rows, WriterB
 			router->picked[table->columns[i].index] = columns[i];
 	writer_load(writer, router->picked, rows);
 	job_advance(router->outputs->staging->job, 0, 0, rows.count);
-	if (router->sort != NULL)
+	if (router->sort != NULL || router->order != NULL)
 	{
-		foreach_row(row, rows)
-			row_sort_put(router->sort, (int) row,
-						 (SortedRow){(intptr_t) buffers[row], writer_copy_row(writer, row, 0),
-									 writer_row_length(writer, (int) row)});
-		row_sort_add(router->sort, columns, rows);
+		sort_rows(router, columns, rows, buffers);
 		return;
 	}
 	for (int done; (done = writer_put(writer, rows, buffers)) < rows.count;)
@@ -257,12 +299,12 @@ router_add(Router *router, const Column *const *columns, Selection rows)
 
 	if (router->key_count > 0)
 		rows = route(router, columns, rows, buffers, space);
-	else
+	else if (router->order == NULL)
 	{
-		if (router->only == NULL)
-			router->only = outputs_add(router->outputs, "", OUTPUT_NO_BUCKET);
+		WriterBuffer *buffer = &only_output(router)->buffer;
+
 		foreach_row(row, rows)
-			buffers[row] = &router->only->buffer;
+			buffers[row] = buffer;
 	}
 	if (rows.count > 0)
 		write_rows(router, columns, rows, buffers);
@@ -284,9 +326,23 @@ finish_outputs(Router *router)
 void
 router_finish(Router *router)
 {
-	finish_outputs(router);
+	if (router->order != NULL)
+		row_sort_give(router->order);
+	else
+		finish_outputs(router);
 	if (router->shuffle != NULL)
 		shuffle_finish(router->shuffle);
+}
+
+static void
+write_in_order(Router *router)
+{
+	SortedRow row;
+
+	row_sort_take(router->order);
+	while (row_sort_next(router->order, &row))
+		outputs_append(router->outputs, only_output(router), row.bytes, row.length);
+	outputs_finish(router->outputs);
 }
 
 void
@@ -297,6 +353,8 @@ router_take_share(Router *router)
 	const Column *const *shuffled;
 	int layout;
 
+	if (router->order != NULL)
+		write_in_order(router);
 	if (router->shuffle == NULL)
 		return;
 	router->may_shuffle = false;

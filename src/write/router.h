@@ -11,12 +11,22 @@
 
 #include "aggregate/shuffle.h"
 #include "commit/change.h"
+#include "order/key.h"
 
 typedef struct Router Router;
 
 /* "venue" is NULL for a process that is alone.  It lasts as long as the current memory context. */
 extern Router *router_create(const Table *table, const Staging *staging, const ShuffleVenue *venue,
 							 int processes);
+
+/* Has the table neither partitions nor buckets? */
+extern bool router_has_one_output(const Router *router);
+
+/*
+ * For such a router, made without a venue: the rows of all the processes are to be written in this
+ * order by one of them.  The keys may be among further columns, after the table's.
+ */
+extern void router_sort(Router *router, const OrderKey *keys, int count, const ShuffleVenue *venue);
 
 /* "columns" are by attribute number, less one; only data columns and keys are looked at. */
 extern void router_add(Router *router, const Column *const *columns, Selection rows);

@@ -6,10 +6,14 @@
 
 #include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
+#include "executor/nodeHash.h"
 #include "parser/parse_oper.h"
 #include "utils/lsyscache.h"
 
-#include "order/sorter.h"
+#include "order/run_pool.h"
+
+/* So many rows ahead, their bytes are asked for. */
+#define LOOKAHEAD 12
 
 enum
 {
@@ -20,12 +24,14 @@ enum
 
 struct RowSort
 {
-	const Buckets *buckets;
+	const OrderKey *keys; /* over the caller's columns */
+	int key_count;
 	Ordering ordering;
 	const Column **columns;
 	Column *tags;
 	Column *bytes;
 	Sorter *sorter;
+	Shuffle *pool; /* NULL if the process works alone */
 	Stretch waiting;
 	int64 spilled;
 };
@@ -41,37 +47,58 @@ key_for(int column, Oid type, bool descending, bool nulls_first)
 					 type_is_collatable(type) ? C_COLLATION_OID : InvalidOid, nulls_first);
 }
 
+static RowSort *
+create(const OrderKey *keys, int count, TagRole role, size_t bytes, const ShuffleVenue *venue)
+{
+	RowSort *sort = palloc0(sizeof(RowSort));
+	ValueType *types = palloc((FIRST_KEY_COLUMN + count) * sizeof(ValueType));
+	OrderKey *own = palloc((1 + count) * sizeof(OrderKey));
+	OrderKey *next = own + (role == TAG_COMES_FIRST);
+
+	types[TAG_COLUMN] = value_type(INT8OID, -1);
+	types[BYTES_COLUMN] = value_type(TEXTOID, -1);
+	for (int i = 0; i < count; i++, next++)
+	{
+		*next = keys[i];
+		next->column = FIRST_KEY_COLUMN + i;
+		types[next->column] = next->type;
+	}
+	*(role == TAG_COMES_FIRST ? own : next) = key_for(TAG_COLUMN, INT8OID, false, false);
+	sort->keys = keys;
+	sort->key_count = count;
+	sort->ordering = (Ordering){{FIRST_KEY_COLUMN + count, types}, own, 1 + count};
+	sort->columns = palloc((FIRST_KEY_COLUMN + count) * sizeof(Column *));
+	sort->columns[TAG_COLUMN] = sort->tags = column_create();
+	sort->columns[BYTES_COLUMN] = sort->bytes = column_create();
+	sort->sorter =
+		sorter_create(&sort->ordering, bytes, venue ? venue->files : NULL, &sort->spilled);
+	sort->pool = venue ? run_pool_create(venue) : NULL;
+	return sort;
+}
+
 RowSort *
 row_sort_create(const Table *table, const Buckets *buckets, TagRole role, int kilobytes)
 {
-	RowSort *sort = palloc0(sizeof(RowSort));
-	int count = FIRST_KEY_COLUMN + buckets->sort_count;
-	ValueType *types = palloc(count * sizeof(ValueType));
-	OrderKey *keys = palloc((1 + buckets->sort_count) * sizeof(OrderKey));
-	OrderKey *next = keys + (role == TAG_COMES_FIRST);
+	OrderKey *keys = palloc(buckets->sort_count * sizeof(OrderKey));
 
-	if (buckets->sort_count >= ORDER_MAX_KEYS)
+	if (buckets->sort_count > ORDER_MAX_KEYS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("rows cannot be sorted by more than %d columns", ORDER_MAX_KEYS - 1),
+				errmsg("rows cannot be sorted by more than %d columns", ORDER_MAX_KEYS),
 				errhint("Name fewer columns in the option \"sorted_by\"."));
-	types[TAG_COLUMN] = value_type(INT8OID, -1);
-	types[BYTES_COLUMN] = value_type(TEXTOID, -1);
-	for (int i = 0; i < buckets->sort_count; i++, next++)
+	for (int i = 0; i < buckets->sort_count; i++)
 	{
 		const BucketSortKey *key = &buckets->sort_keys[i];
 
-		*next = key_for(FIRST_KEY_COLUMN + i, table_attribute(table, key->attribute)->atttypid,
-						key->descending, key->nulls_first);
-		types[FIRST_KEY_COLUMN + i] = next->type;
+		keys[i] = key_for(key->attribute - 1, table_attribute(table, key->attribute)->atttypid,
+						  key->descending, key->nulls_first);
 	}
-	*(role == TAG_COMES_FIRST ? keys : next) = key_for(TAG_COLUMN, INT8OID, false, false);
-	sort->buckets = buckets;
-	sort->ordering = (Ordering){{count, types}, keys, 1 + buckets->sort_count};
-	sort->columns = palloc(count * sizeof(Column *));
-	sort->tags = column_create();
-	sort->bytes = column_create();
-	sort->sorter = sorter_create(&sort->ordering, (size_t) kilobytes * 1024, NULL, &sort->spilled);
-	return sort;
+	return create(keys, buckets->sort_count, role, (size_t) kilobytes * 1024, NULL);
+}
+
+RowSort *
+row_sort_create_shared(const OrderKey *keys, int count, const ShuffleVenue *venue)
+{
+	return create(keys, count, TAG_COMES_FIRST, get_hash_memory_limit(), venue);
 }
 
 void
@@ -84,11 +111,22 @@ row_sort_put(RowSort *sort, int row, SortedRow finished)
 void
 row_sort_add(RowSort *sort, const Column *const *columns, Selection rows)
 {
-	sort->columns[TAG_COLUMN] = sort->tags;
-	sort->columns[BYTES_COLUMN] = sort->bytes;
-	for (int i = 0; i < sort->buckets->sort_count; i++)
-		sort->columns[FIRST_KEY_COLUMN + i] = columns[sort->buckets->sort_keys[i].attribute - 1];
+	for (int i = 0; i < sort->key_count; i++)
+		sort->columns[FIRST_KEY_COLUMN + i] = columns[sort->keys[i].column];
 	sorter_add(sort->sorter, sort->columns, rows);
+}
+
+void
+row_sort_give(RowSort *sort)
+{
+	run_pool_give(sort->pool, sort->sorter);
+}
+
+void
+row_sort_take(RowSort *sort)
+{
+	run_pool_take(sort->pool, sort->sorter);
+	shuffle_destroy(sort->pool);
 }
 
 bool
@@ -104,10 +142,14 @@ row_sort_next(RowSort *sort, SortedRow *row)
 		return false;
 	}
 
-	uint32 number = pile_row(waiting->pile->items[waiting->first++]);
-	Cell bytes = pile_cell(&waiting->pile->columns[BYTES_COLUMN], number);
+	const Pile *pile = waiting->pile;
+	const PileColumn *all_bytes = &pile->columns[BYTES_COLUMN];
+	uint32 number = pile_row(pile->items[waiting->first++]);
+	Cell bytes = pile_cell(all_bytes, number);
 
-	*row = (SortedRow){pile_cell(&waiting->pile->columns[TAG_COLUMN], number).value.integer,
+	if (waiting->first + LOOKAHEAD < waiting->end)
+		pile_prefetch(pile_cell(all_bytes, pile_row(pile->items[waiting->first + LOOKAHEAD])));
+	*row = (SortedRow){pile_cell(&pile->columns[TAG_COLUMN], number).value.integer,
 					   bytes.value.text, bytes.size};
 	return true;
 }

@@ -1,10 +1,12 @@
 /*
  * row_sort.h
- *		Sorts finished rows by a table's option "sorted_by", and by a tag that each is given.
+ *		Sorts finished rows by a table's option "sorted_by" or a query's ORDER BY, and by a tag that each is given.
  */
 #ifndef HIVE_WRITE_ROW_SORT_H
 #define HIVE_WRITE_ROW_SORT_H
 
+#include "aggregate/shuffle.h"
+#include "order/key.h"
 #include "table/bucket.h"
 
 typedef struct RowSort RowSort;
@@ -24,6 +26,13 @@ typedef struct SortedRow
 
 extern RowSort *row_sort_create(const Table *table, const Buckets *buckets, TagRole role,
 								int kilobytes);
+
+/* For the parallel processes of a write, of which one gets all the rows.  The tag comes first. */
+extern RowSort *row_sort_create_shared(const OrderKey *keys, int count, const ShuffleVenue *venue);
+
+/* For such a sort: after each process's last row, and once they have met. */
+extern void row_sort_give(RowSort *sort);
+extern void row_sort_take(RowSort *sort);
 
 /* For each row of a batch.  Its bytes are padded, and last until the batch is added. */
 extern void row_sort_put(RowSort *sort, int row, SortedRow finished);
