@@ -84,6 +84,26 @@ SELECT twins.try($$
     SELECT id FROM heap.a WHERE x < (SELECT avg(y) FROM heap.b WHERE b.k = a.k)
 $$, false);
 
+-- Seeded mixtures of those, two to a query.
+\getenv seed HIVE_TEST_SEED
+\if :{?seed} \else \set seed 1 \endif
+SELECT setseed(hashtext(:'seed') / 2147483648.0);
+CREATE FUNCTION twins.any_of(VARIADIC texts text[]) RETURNS text LANGUAGE sql
+    RETURN texts[1 + floor(random() * cardinality(texts))];
+CREATE FUNCTION twins.any_condition() RETURNS text LANGUAGE sql RETURN format(
+    twins.any_of('a.x < (SELECT %3$s FROM b WHERE %1$s AND %2$s)', '(SELECT %3$s FROM b WHERE %2$s AND %1$s) IS NULL',
+                 '(SELECT %3$s FROM b WHERE %1$s AND %2$s) IN (0, 1, 6)', 'EXISTS (SELECT FROM b WHERE %1$s AND %2$s)',
+                 'a.big IN (SELECT j FROM b WHERE %1$s AND %2$s)', 'a.k NOT IN (SELECT k FROM b WHERE %2$s)',
+                 'a.name NOT IN (SELECT name FROM b WHERE %2$s)'),
+    twins.any_of('b.k = a.k', 'a.name = b.name', 'b.j = a.big AND b.k = a.k', 'b.z = a.id', 'b.y = a.x'),
+    twins.any_of('true', 'y > 23', 'y > 99', 'k > 12 AND name > ''n3''', 'k IS NULL', 'j = 1 AND z < 3'),
+    twins.any_of('count(*)', 'count(k)', 'avg(y)', 'max(z)', 'sum(f) / 9', 'count(DISTINCT j) + min(j)'));
+SELECT t.without_rows(twins.compare(array_agg(format(
+    'SELECT a.id FROM %s WHERE %s %s %s',
+    twins.any_of('a', 'few a', 'few LEFT JOIN a ON a.id = few.k * 7', 'a JOIN few USING (id)'),
+    twins.any_condition(), twins.any_of('AND', 'AND', 'OR', 'AND NOT'), twins.any_condition())), ''))
+FROM generate_series(1, 60);
+
 -- The statement that loads the library is no exception.
 \c
 EXPLAIN (COSTS OFF) SELECT id FROM file.a WHERE x < (SELECT avg(y) FROM file.b WHERE b.k = a.k);
@@ -93,5 +113,20 @@ EXECUTE first;
 SELECT t.plan('EXECUTE first', 'Parent Relationship', false) ~ 'SubPlan' AS has_subplan;
 \c
 COPY (SELECT count(*) FROM file.a WHERE x < (SELECT avg(y) FROM file.b WHERE b.k = a.k)) TO STDOUT;
+\c
+DO $$ BEGIN IF (SELECT count(*) FROM file.a) > 0 THEN RAISE NOTICE 'an expression'; END IF; END $$;
+\c
+DO $$ DECLARE n int; BEGIN
+    SELECT count(*) INTO n FROM file.a WHERE x < (SELECT avg(y) FROM file.b WHERE b.k = a.k);
+    RAISE NOTICE '%', n;
+END $$;
+\c
+DO $$ DECLARE n int := 0; BEGIN
+    n := (SELECT count(*) FROM file.a WHERE x < (SELECT avg(y) FROM file.b WHERE b.k = a.k AND z >= n));
+    RAISE NOTICE '%', n;
+END $$;
+\c
+PREPARE first(int) AS SELECT count(*) FROM file.a WHERE x < (SELECT avg(y) + $1 FROM file.b WHERE b.k = a.k);
+EXECUTE first(0);
 
 CALL twins.drop();

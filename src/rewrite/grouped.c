@@ -16,7 +16,7 @@
 #include "utils/lsyscache.h"
 
 #include "rewrite/nature.h"
-#include "table/table.h"
+#include "table/bucket.h"
 
 typedef struct Groups
 {
@@ -24,7 +24,7 @@ typedef struct Groups
 	Query *query;	  /* the subquery, as it is being changed */
 	int place;		  /* that it will have in the outer range table; the join's is the next */
 	List *conditions; /* of the join */
-	bool prunes;	  /* a key is a partition key */
+	bool prunes;	  /* by one of the keys, when it is a subquery */
 } Groups;
 
 /* Adds a column to the groups, and returns it as the join's condition sees it. */
@@ -45,8 +45,9 @@ above_the_join(const Groups *groups, Var *column)
 	return &column->xpr;
 }
 
+/* Is it a partition key, or a column that buckets go by? */
 static bool
-is_partition_key(const Query *query, Node *expr)
+can_prune(const Query *query, Node *expr)
 {
 	const Var *var = (Var *) strip_implicit_coercions(expr);
 	RangeTblEntry *entry =
@@ -56,8 +57,12 @@ is_partition_key(const Query *query, Node *expr)
 		return false;
 
 	Relation relation = table_open(entry->relid, NoLock);
-	bool is_key = table_describe(relation)->columns[var->varattno - 1].role == COLUMN_KEY;
+	const Table *table = table_describe(relation);
+	const Buckets *buckets = buckets_describe(table);
+	bool is_key = table->columns[var->varattno - 1].role == COLUMN_KEY;
 
+	for (int i = 0; buckets != NULL && i < buckets->key_count; i++)
+		is_key |= buckets->keys[i].attribute == var->varattno;
 	table_close(relation, NoLock);
 	return is_key;
 }
@@ -106,7 +111,7 @@ add_key(Groups *groups, Node *condition)
 
 	if (clause == NULL)
 		return false;
-	groups->prunes |= is_partition_key(groups->query, key);
+	groups->prunes |= can_prune(groups->query, key);
 	IncrementVarSublevelsUp(value, -1, 1);
 	lfirst(list_nth_cell(equality->args, side)) = add_column(groups, (Expr *) key, "key");
 	clause->tleSortGroupRef =
@@ -226,7 +231,7 @@ grouped_join(Query *query, const SubLink *link)
 		!nature_is_harmless((Node *) groups.query))
 		return NULL;
 
-	/* A heap's rows may be few, and each of them then reads only its partition. */
+	/* A heap's rows may be few, and each of them then reads only its partition or bucket. */
 	if (groups.prunes && !nature_reads_ours((Node *) query->rtable))
 		return NULL;
 	add_join(&groups);

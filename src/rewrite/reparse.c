@@ -4,6 +4,7 @@
  */
 #include "rewrite/reparse.h"
 
+#include "parser/scansup.h"
 #include "tcop/tcopprot.h"
 
 /* The statement itself, or the one that it runs. */
@@ -42,15 +43,35 @@ find_statement(const QueryDesc *query)
 	return NULL;
 }
 
+static bool
+starts_with_word(const char *text, const char *word)
+{
+	text += strspn(text, " \t\r\n");
+	return pg_strncasecmp(text, word, strlen(word)) == 0 && scanner_isspace(text[strlen(word)]);
+}
+
+/*
+ * The text of a function's query may name parameters by the function's variables.  In PL/pgSQL it may
+ * also be an expression or an assignment, but then it doesn't start with a reserved word.
+ */
+static bool
+has_sql_text(const QueryDesc *query, int parameters)
+{
+	const char *text = query->sourceText;
+
+	if (error_context_stack == NULL ||
+		(debug_query_string != NULL && strcmp(text, debug_query_string) == 0))
+		return parameters == 0 || query->params->paramFetch == NULL;
+	return parameters == 0 && (query->operation == CMD_INSERT || starts_with_word(text, "select") ||
+							   starts_with_word(text, "with"));
+}
+
 Query *
 reparse_query(const QueryDesc *query)
 {
 	int count = query->params ? query->params->numParams : 0;
 
-	/* Only the client's own text is sure to name its parameters by number, and to be SQL. */
-	if (query->sourceText == NULL || !query->plannedstmt->canSetTag ||
-		(count > 0 && (query->params->paramFetch != NULL || debug_query_string == NULL ||
-					   strcmp(query->sourceText, debug_query_string) != 0)))
+	if (query->sourceText == NULL || !query->plannedstmt->canSetTag || !has_sql_text(query, count))
 		return NULL;
 
 	RawStmt *raw = find_statement(query);

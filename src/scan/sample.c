@@ -12,9 +12,10 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
-#include "utils/resowner.h"
+#include "utils/memutils.h"
 
 #include "format/reader.h"
+#include "rethrow.h"
 #include "scan/distinct.h"
 #include "vector/expr.h"
 
@@ -35,6 +36,7 @@ typedef struct Sampler
 	Sample sample;
 	const Table *table;
 	const Estimate *estimate;
+	List *conditions; /* of the sample's clauses, ready to run */
 	const Bitmapset *counted;
 	bool reads_heads_only;
 
@@ -199,8 +201,9 @@ read_files(Sampler *sampler)
 }
 
 static void
-take(Sampler *sampler, List *conditions)
+take(void *argument)
 {
+	Sampler *sampler = argument;
 	const Table *table = sampler->table;
 	Sample *sample = &sampler->sample;
 	int attributes = table->descriptor->natts;
@@ -215,8 +218,8 @@ take(Sampler *sampler, List *conditions)
 	VectorContext *context = vector_context(&parent, table->descriptor, table_oid(table));
 
 	sampler->memory = CurrentMemoryContext;
-	sampler->tests = palloc(list_length(conditions) * sizeof(VectorExpr *));
-	foreach(cell, conditions)
+	sampler->tests = palloc(list_length(sampler->conditions) * sizeof(VectorExpr *));
+	foreach(cell, sampler->conditions)
 		sampler->tests[foreach_current_index(cell)] = vector_compile(context, lfirst(cell));
 	sampler->columns = palloc0(attributes * sizeof(Column *));
 	sampler->is_decoded = palloc(attributes * sizeof(bool));
@@ -244,42 +247,19 @@ take(Sampler *sampler, List *conditions)
 
 /* False if the files or the conditions raised an error. */
 static bool
-try_to_take(Sampler *sampler, List *conditions)
+try_to_take(Sampler *sampler)
 {
-	MemoryContext caller = CurrentMemoryContext;
-	ResourceOwner owner = CurrentResourceOwner;
-	volatile bool is_taken = true;
+	MemoryContext memory =
+		AllocSetContextCreate(CurrentMemoryContext, "hive_fdw sample", ALLOCSET_SMALL_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(memory);
+	ErrorData *error = rethrow_attempt(take, sampler);
+	int category = error ? ERRCODE_TO_CATEGORY(error->sqlerrcode) : ERRCODE_SUCCESSFUL_COMPLETION;
 
-	BeginInternalSubTransaction(NULL);
-	PG_TRY();
-	{
-		take(sampler, conditions);
-	}
-	PG_CATCH();
-	{
-		MemoryContextSwitchTo(caller);
-
-		ErrorData *error = CopyErrorData();
-		int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
-
-		FlushErrorState();
-		if (category == ERRCODE_OPERATOR_INTERVENTION || category == ERRCODE_TRANSACTION_ROLLBACK)
-		{
-			RollbackAndReleaseCurrentSubTransaction();
-			MemoryContextSwitchTo(caller);
-			CurrentResourceOwner = owner;
-			ReThrowError(error);
-		}
-		is_taken = false;
-	}
-	PG_END_TRY();
-	if (is_taken)
-		ReleaseCurrentSubTransaction();
-	else
-		RollbackAndReleaseCurrentSubTransaction();
 	MemoryContextSwitchTo(caller);
-	CurrentResourceOwner = owner;
-	return is_taken;
+	if (category == ERRCODE_OPERATOR_INTERVENTION || category == ERRCODE_TRANSACTION_ROLLBACK)
+		rethrow_error(error);
+	MemoryContextDelete(memory);
+	return error == NULL;
 }
 
 double
@@ -326,9 +306,10 @@ sample_take(PlannerInfo *root, const Table *table, const Estimate *estimate, Lis
 					   .columns = palloc0(table->descriptor->natts * sizeof(SampledColumn))},
 			.table = table,
 			.estimate = estimate,
+			.conditions = conditions,
 			.counted = counted,
 			.reads_heads_only = attempt > 0};
-		if (try_to_take(sampler, conditions))
+		if (try_to_take(sampler))
 			return sampler->sample.rows > 0 ? &sampler->sample : NULL;
 	}
 	return NULL;
