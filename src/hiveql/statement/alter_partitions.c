@@ -153,7 +153,7 @@ partitions_add(Run *run, const Subject *subject, const HqlStatement *statement)
 
 		CHECK_FOR_INTERRUPTS();
 		if (location->text != NULL && statement->if_not_exists &&
-			(is_repeated || list_nth(present, i) != NIL))
+			(is_repeated || (present != NIL && list_nth(present, i) != NIL)))
 			continue;
 		of_clause[i] = new_partition(subject, directories[i],
 									 location->text ? path_for(run, subject, location) : NULL);
@@ -163,7 +163,7 @@ partitions_add(Run *run, const Subject *subject, const HqlStatement *statement)
 	for (int i = 0; i < count && run->mode != RUN_DRY; i++)
 		if (of_clause[i] != NULL)
 			tell_of_addition(subject, statement, statement->partitions.items[i], of_clause[i],
-							 must_look ? list_nth(present, i) : NIL);
+							 present ? list_nth(present, i) : NIL);
 }
 
 void
