@@ -30,8 +30,9 @@ join_hash(const JoinSpec *spec, JoinHasher hasher, const Column *const *keys, Se
 		{
 			uint64 key = values[row].integer;
 
-			hashes[row] = key_mix(key >> hasher.bits ^ hasher.seed, KEY_MULTIPLIER) * KEY_MULTIPLIER +
-						  (key << (64 - hasher.bits));
+			hashes[row] =
+				key_mix(key >> hasher.bits ^ hasher.seed, KEY_MULTIPLIER) * KEY_MULTIPLIER +
+				(key << (64 - hasher.bits));
 		}
 		return;
 	}
@@ -67,8 +68,8 @@ join_filter_size(int64 rows, size_t limit)
 JoinFilter
 join_filter(void *memory, size_t size)
 {
-	return (JoinFilter){
-		.words = memory, .shift = 64 - pg_leftmost_one_pos64(size / sizeof(uint64))};
+	return (JoinFilter){.words = memory,
+						.shift = 64 - pg_leftmost_one_pos64(size / sizeof(uint64))};
 }
 
 static ALWAYS_INLINE uint64

@@ -32,8 +32,8 @@ typedef struct JoinFilter
 } JoinFilter;
 
 /* Hashes that are the same in every process, indexed by row. */
-extern void join_hash(const JoinSpec *spec, JoinHasher hasher, const Column *const *keys, Selection rows,
-					  uint64 *hashes, Arena *arena);
+extern void join_hash(const JoinSpec *spec, JoinHasher hasher, const Column *const *keys,
+					  Selection rows, uint64 *hashes, Arena *arena);
 
 /* Adds rows to the partitions of their hashes. */
 extern void join_deal(Shuffle *shuffle, const Column *const *columns, Selection rows,

@@ -110,7 +110,8 @@ matcher_create(const JoinSpec *spec)
 	matcher->columns = palloc0(matcher->column_count * sizeof(Column *));
 	matcher->is_filled = palloc0(matcher->column_count * sizeof(bool));
 	for (int i = 0; i < matcher->column_count; i++)
-		if ((i < outer_count ? spec->outer.place_of[i] : spec->inner.place_of[i - outer_count]) >= 0)
+		if ((i < outer_count ? spec->outer.place_of[i] : spec->inner.place_of[i - outer_count]) >=
+			0)
 			matcher->columns[i] = column_create();
 	return matcher;
 }

@@ -36,9 +36,8 @@ begin_keys(Stage *stage, JoinSpec *spec)
 		Oid equality = list_nth_oid(stage_private(stage, JOIN_EQUALITIES), i);
 
 		vector_check_function(get_opcode(equality));
-		spec->key_specs[i] =
-			(KeySpec){spec->outer.layouts[0].types[i], equality,
-					  list_nth_oid(stage_private(stage, JOIN_COLLATIONS), i)};
+		spec->key_specs[i] = (KeySpec){spec->outer.layouts[0].types[i], equality,
+									   list_nth_oid(stage_private(stage, JOIN_COLLATIONS), i)};
 
 		/* The two sides may differ in length or scale. */
 		spec->key_specs[i].type.typmod = -1;
@@ -180,9 +179,9 @@ explain_join(Stage *stage, ExplainState *explain)
 		ExplainPropertyBool("Filters Before Grouping", true, explain);
 	if (explain->analyze && node->run != NULL)
 		ExplainPropertyText("Join Method",
-							joiner->table == NULL	  ? "partitions"
+							joiner->table == NULL	? "partitions"
 							: joiner->table->firsts ? "array"
-												  : "hash table",
+													: "hash table",
 							explain);
 }
 

@@ -52,7 +52,8 @@ shuffled_column(Batch *batch, AttrNumber attribute)
 }
 
 Partitions *
-partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner, const JoinSize *size, int64 *bytes_spilled)
+partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner, const JoinSize *size,
+				  int64 *bytes_spilled)
 {
 	Partitions *partitions = palloc0(sizeof(Partitions));
 
@@ -64,7 +65,8 @@ partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner, const 
 	partitions->bytes_spilled = bytes_spilled;
 	partitions->levels[0].inner = inner;
 	partitions->tables[0] = join_table_create_for_partitions(spec, size, shuffle_bits(inner));
-	partitions->tables[1] = partitions->tables[0]->firsts ? join_table_create(spec, NULL) : partitions->tables[0];
+	partitions->tables[1] =
+		partitions->tables[0]->firsts ? join_table_create(spec, NULL) : partitions->tables[0];
 	return partitions;
 }
 
@@ -101,8 +103,8 @@ divide_side(Partitions *partitions, Shuffle *from, const JoinShape *shape, uint6
 	for (int count, layout; (count = shuffle_read(from, &layout, &columns)) > 0;)
 	{
 		arena_reset(&partitions->batch.arena);
-		join_hash(partitions->spec, (JoinHasher){seed, shuffle_bits(to)}, columns, selection_first(count), hashes,
-				  &partitions->batch.arena);
+		join_hash(partitions->spec, (JoinHasher){seed, shuffle_bits(to)}, columns,
+				  selection_first(count), hashes, &partitions->batch.arena);
 		join_deal(to, columns, selection_first(count), hashes);
 	}
 	*partitions->bytes_spilled += shuffle_finish(to);
@@ -162,7 +164,8 @@ begin_partition(Partitions *partitions)
 		shuffle_open(level->inner, shuffle_claimed(level->outer));
 		partitions->table = partitions->tables[partitions->depth > 0];
 		fill_table(partitions);
-		if (partitions->has_more_inner && partitions->table->key_count > 1 && partitions->depth < MAX_DEPTH)
+		if (partitions->has_more_inner && partitions->table->key_count > 1 &&
+			partitions->depth < MAX_DEPTH)
 			divide(partitions);
 		else if (partitions->table->count > 0 || (partitions->spec->rules & JOIN_KEEPS_OUTER))
 			break;

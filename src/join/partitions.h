@@ -14,8 +14,8 @@
 typedef struct Partitions Partitions;
 
 /* It lives in the current memory context, and adds the bytes of its own files to *bytes_spilled. */
-extern Partitions *partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner, const JoinSize *size,
-									 int64 *bytes_spilled);
+extern Partitions *partitions_create(const JoinSpec *spec, Matcher *matcher, Shuffle *inner,
+									 const JoinSize *size, int64 *bytes_spilled);
 
 /* Starts on outer rows.  Unless inner rows are marked, more may follow when those are done. */
 extern void partitions_begin(Partitions *partitions, Shuffle *outer);

@@ -89,7 +89,8 @@ static bool
 find_target_columns(const RelOptInfo *rel, const RelOptInfo *outer, const RelOptInfo *inner,
 					ColumnSearch *search)
 {
-	*search = (ColumnSearch){list_concat_copy(outer->reltarget->exprs, inner->reltarget->exprs), NIL};
+	*search =
+		(ColumnSearch){list_concat_copy(outer->reltarget->exprs, inner->reltarget->exprs), NIL};
 	return !find_given((Node *) rel->reltarget->exprs, search);
 }
 
@@ -244,8 +245,8 @@ set_costs(const Joining *joining, Path *path, const Path *outer, const Path *inn
 {
 	const double divisor = scan_parallel_divisor(path->parallel_workers);
 	const double inner_rows = all_rows(inner);
-	const double width = inner->pathtarget->width + ROW_BYTES +
-						 COLUMN_BYTES * list_length(inner->pathtarget->exprs);
+	const double width =
+		inner->pathtarget->width + ROW_BYTES + COLUMN_BYTES * list_length(inner->pathtarget->exprs);
 	const bool fits = inner_rows * width <= (double) get_hash_memory_limit();
 
 	/* A process joins the outer rows that it reads, unless they are shuffled. */
@@ -270,12 +271,14 @@ set_costs(const Joining *joining, Path *path, const Path *outer, const Path *inn
 	else
 	{
 		/* The filter drops most of the outer rows without a match. */
-		double passed = joining->rules & JOIN_KEEPS_OUTER ? 1 : joining->rel->rows / all_rows(outer);
+		double passed =
+			joining->rules & JOIN_KEEPS_OUTER ? 1 : joining->rel->rows / all_rows(outer);
 
 		streaming += shuffle_cost(outer) * Min(passed, 1) + building / divisor;
 	}
 	path->total_cost = path->startup_cost + streaming;
-	path->startup_cost += fits || is_eager(joining) ? Min(outer->startup_cost, streaming) : streaming;
+	path->startup_cost +=
+		fits || is_eager(joining) ? Min(outer->startup_cost, streaming) : streaming;
 	path->total_cost += pairs * each_pair + rows * each_row;
 }
 
@@ -302,9 +305,10 @@ join_path(const Joining *joining, Path *outer, Path *inner)
 	find_target_columns(rel, outer->parent, inner->parent, &search);
 	custom->flags = CUSTOMPATH_SUPPORT_PROJECTION;
 	custom->custom_paths = list_make2(outer, inner);
-	custom->custom_private = list_make5(
-		list_make4_int(joining->rules, outer->parallel_workers == 0, inner->parallel_workers == 0, is_eager(joining)),
-		joining->keys, joining->conditions, joining->filters, search.found);
+	custom->custom_private =
+		list_make5(list_make4_int(joining->rules, outer->parallel_workers == 0,
+								  inner->parallel_workers == 0, is_eager(joining)),
+				   joining->keys, joining->conditions, joining->filters, search.found);
 	custom->methods = &path_methods;
 	return custom;
 }

@@ -177,7 +177,8 @@ consider(CustomPath **best, const Joining *joining, Path *outer, Path *inner)
 
 	CustomPath *path = join_path(joining, outer, inner);
 
-	if (*best == NULL || compare_fractional_path_costs(&path->path, &(*best)->path, joining->wanted) < 0)
+	if (*best == NULL ||
+		compare_fractional_path_costs(&path->path, &(*best)->path, joining->wanted) < 0)
 		*best = path;
 }
 
@@ -215,7 +216,8 @@ without_rivals(List *paths, const CustomPath *ours)
 
 		if (path->param_info == NULL &&
 			(IsA(path, HashPath) || IsA(path, MergePath) ||
-			 (IsA(path, NestPath) && ((const JoinPath *) path)->innerjoinpath->param_info == NULL) ||
+			 (IsA(path, NestPath) &&
+			  ((const JoinPath *) path)->innerjoinpath->param_info == NULL) ||
 			 (IsA(path, CustomPath) && ((const CustomPath *) path)->methods == ours->methods)))
 			paths = foreach_delete_current(paths, cell);
 	}
@@ -260,7 +262,8 @@ static void
 add_join_paths(PlannerInfo *root, RelOptInfo *rel, RelOptInfo *first, RelOptInfo *second,
 			   JoinType type, JoinPathExtraData *extra)
 {
-	Joining joining = {.root = root, .rel = rel, .rules = rules_of(type), .wanted = wanted_share(root, rel)};
+	Joining joining = {
+		.root = root, .rel = rel, .rules = rules_of(type), .wanted = wanted_share(root, rel)};
 
 	if (next_hook != NULL)
 		next_hook(root, rel, first, second, type, extra);

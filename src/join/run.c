@@ -251,7 +251,8 @@ build_table(JoinRun *run, const JoinSize *size)
 	size_t bytes = join_filter_size(size->rows, run->spec->memory_limit);
 
 	joiner->table = join_table_create(run->spec, size);
-	if ((joiner->table->firsts == NULL || joiner->has_sieve) && run->spec->key_count > 0 && bytes > 0)
+	if ((joiner->table->firsts == NULL || joiner->has_sieve) && run->spec->key_count > 0 &&
+		bytes > 0)
 		joiner->filter = join_filter(palloc0(bytes), bytes);
 	MemoryContextSwitchTo(caller);
 	for (int i = 0; i < 1 << shuffle_bits(run->shuffles[INNER]); i++)

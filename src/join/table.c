@@ -325,7 +325,9 @@ join_table_add(JoinTable *table, const Column *const *columns, int count)
 		find_groups(table, columns, rows, chains);
 	else
 		foreach_row(row, rows)
-			chains[row] = (char *) &table->firsts[(columns[0]->values[row].integer >> table->shift) - table->least];
+			chains[row] =
+				(char *) &table
+					->firsts[(columns[0]->values[row].integer >> table->shift) - table->least];
 	foreach_row(row, rows)
 	{
 		uint32 *chain = (uint32 *) chains[row];

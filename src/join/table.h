@@ -59,7 +59,8 @@ extern bool join_size_fits(const JoinSize *size, const JoinSpec *spec, bool is_f
 extern JoinTable *join_table_create(const JoinSpec *spec, const JoinSize *size);
 
 /* For one partition at a time, of the 1 << bits into which rows of that size were dealt. */
-extern JoinTable *join_table_create_for_partitions(const JoinSpec *spec, const JoinSize *size, int bits);
+extern JoinTable *join_table_create_for_partitions(const JoinSpec *spec, const JoinSize *size,
+												   int bits);
 
 extern void join_table_reset(JoinTable *table);
 
