@@ -21,7 +21,7 @@
 #define FORMAT_LAYOUT 1
 #define FORMAT_NULLS 2
 #define FORMAT_LARGE 4 /* sizes and the length take four bytes, not one and two */
-#define FORMAT_LONG 8  /* integers of eight bytes take eight, not four */
+#define FORMAT_LONG 8  /* decimals and integers of eight bytes take eight, not four */
 
 static int
 null_width(uint8 format)
@@ -34,7 +34,9 @@ value_width(const ValueType *type, uint8 format)
 {
 	if (type->kind == VALUE_INTEGER)
 		return format & FORMAT_LONG ? type->length : Min(type->length, 4);
-	if (type->by_value || type->kind == VALUE_DECIMAL)
+	if (type->kind == VALUE_DECIMAL)
+		return format & FORMAT_LONG ? 8 : 4;
+	if (type->by_value)
 		return sizeof(Value);
 	return format & FORMAT_LARGE ? 4 : 1;
 }
@@ -125,7 +127,7 @@ packing_measure(Packer *packer, int layout, const Column *const *columns, Select
 		const Column *column = columns[i];
 
 		packer->format |= column->has_nulls ? FORMAT_NULLS : 0;
-		if (type.kind == VALUE_INTEGER && value_width(&type, packer->format) < type.length &&
+		if (value_width(&type, packer->format) < value_width(&type, packer->format | FORMAT_LONG) &&
 			!all_are_narrow(column, rows))
 			packer->format |= FORMAT_LONG;
 		if (!points || type.by_value)
@@ -274,7 +276,7 @@ unpack_values(const ValueType type, Records *records, size_t offset, int width, 
 		column->sizes[row] =
 			type.kind == VALUE_DECIMAL ? (int32) get_signed(field + width, 1) : (int32) size;
 		if (type.kind == VALUE_DECIMAL && column->sizes[row] != DECIMAL_WIDE)
-			value.integer = (int64) size;
+			value.integer = get_signed(field, width);
 		else
 		{
 			/* A Datum must be aligned. */

@@ -19,6 +19,9 @@
 #define FIRST_TRAY 256
 #define BLOCK_SIZE ((size_t) 32 * 1024)
 
+/* Blocks are written in aligned pieces of this size, which takes the kernel little over half the time. */
+#define PIECE_SIZE ((size_t) 256 * 1024)
+
 /* Trays may outgrow a block by this much in all, so that a little skewed input needs no file. */
 #define SPARE_BYTES ((size_t) 2 * 1024 * 1024)
 
@@ -73,7 +76,8 @@ struct Shuffle
 	int writer;
 	Tray *trays;
 	size_t spare;
-	int64 file_size;
+	int64 file_size; /* with the piece that is not written yet */
+	char *piece;
 	Packer packer;
 	char *kept; /* a private shuffle's blocks in memory */
 
@@ -213,14 +217,33 @@ link_block(Shuffle *shuffle, int partition, int64 offset, bool in_memory)
 	return size;
 }
 
+/* Writes the last bytes of the file. */
+static void
+write_piece(Shuffle *shuffle, size_t size)
+{
+	spill_write(file_of(shuffle, shuffle->writer), shuffle->piece, size,
+				shuffle->file_size - (int64) size);
+}
+
 static void
 write_block(Shuffle *shuffle, int partition)
 {
-	File file = file_of(shuffle, shuffle->writer);
-	size_t size = link_block(shuffle, partition, shuffle->file_size, false);
+	const char *data = shuffle->trays[partition].start;
 
-	spill_write(file, shuffle->trays[partition].start, size, shuffle->file_size);
-	shuffle->file_size += (int64) size;
+	if (shuffle->piece == NULL)
+		shuffle->piece = MemoryContextAlloc(shuffle->memory, PIECE_SIZE);
+	for (size_t left = link_block(shuffle, partition, shuffle->file_size, false); left > 0;)
+	{
+		size_t used = shuffle->file_size % PIECE_SIZE;
+		size_t size = Min(left, PIECE_SIZE - used);
+
+		memcpy(shuffle->piece + used, data, size);
+		shuffle->file_size += (int64) size;
+		if (used + size == PIECE_SIZE)
+			write_piece(shuffle, PIECE_SIZE);
+		data += size;
+		left -= size;
+	}
 }
 
 static void
@@ -381,6 +404,11 @@ shuffle_finish(Shuffle *shuffle)
 			write_block(shuffle, partition);
 		if (tray->start != NULL)
 			pfree(tray->start);
+	}
+	if (shuffle->piece != NULL)
+	{
+		write_piece(shuffle, shuffle->file_size % PIECE_SIZE);
+		pfree(shuffle->piece);
 	}
 	return shuffle->file_size;
 }

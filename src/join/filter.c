@@ -48,12 +48,11 @@ void
 join_deal(Shuffle *shuffle, const Column *const *columns, Selection rows, const uint64 *hashes)
 {
 	const int shift = 64 - shuffle_bits(shuffle);
-	uint8 partitions[BATCH_ROWS];
+	uint8 partitions[BATCH_ROWS] = {0};
 
 	foreach_row(row, rows)
 		partitions[row_at] = hashes[row] >> shift;
-	if (rows.count > 0)
-		shuffle_deal(shuffle, 0, columns, rows, partitions);
+	shuffle_deal(shuffle, 0, columns, rows, partitions);
 }
 
 size_t
