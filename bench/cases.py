@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cases_aggregate
 import cases_formats
+import cases_functions
 import cases_h2o
 import cases_hiveql
 import cases_interfaces
@@ -26,6 +27,7 @@ class Suite:
 SUITES = {
     "scan": Suite(cases_scan.CASES, runs=5),
     "aggregate": Suite(cases_aggregate.CASES, runs=3),
+    "functions": Suite(cases_functions.CASES, runs=3),
     "h2o": Suite(cases_h2o.CASES, runs=1),
     "join": Suite(cases_join.CASES, runs=3),
     "tpch": Suite(cases_tpch.CASES, runs=1),

@@ -14,6 +14,7 @@ TYPES: dict[str, pl.DataType] = {
     # Its decimals would round a product to two places.
     "numeric(15,2)": pl.Float64(),
     "text": pl.String(),
+    "timestamp": pl.Datetime("us"),
 }
 
 

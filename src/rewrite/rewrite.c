@@ -16,6 +16,7 @@
 #include "rewrite/membership.h"
 #include "rewrite/nature.h"
 #include "rewrite/reparse.h"
+#include "rewrite/set_operation.h"
 
 /* One query, without those that it contains. */
 typedef struct Level
@@ -117,9 +118,10 @@ rewrite_subqueries(Query *query)
 {
 	bool is_changed = false;
 
-	if (nature_reads_ours((Node *) query))
-		rewrite_all((Node *) query, &is_changed);
-	return is_changed;
+	if (!nature_reads_ours((Node *) query))
+		return false;
+	rewrite_all((Node *) query, &is_changed);
+	return set_operations_group(query) || is_changed;
 }
 
 static PlannedStmt *
@@ -134,7 +136,8 @@ plan_query(Query *query, const char *text, int options, ParamListInfo parameters
 static void
 plan_first_statement(QueryDesc *running, int flags)
 {
-	if (running->plannedstmt->subplans == NIL ||
+	/* A set operation has an entry for each of its operands, and one for a table. */
+	if ((running->plannedstmt->subplans == NIL && list_length(running->plannedstmt->rtable) < 3) ||
 		!nature_reads_ours((Node *) running->plannedstmt->rtable))
 		return;
 	ResetPlanCache();

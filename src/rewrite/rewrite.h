@@ -1,6 +1,7 @@
 /*
  * rewrite.h
- *		Makes joins of the subqueries that would read our tables again for each row.
+ *		Makes joins of the subqueries that would read our tables again for each row, and GROUP BY
+ *		of set operations.
  *
  * With an index, PostgreSQL runs such a subquery quickly; files have none.  Queries are changed before
  * the planner sees them, and only where they name one of our tables.
