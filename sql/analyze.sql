@@ -20,6 +20,36 @@ CALL t.define('zipped', 'id int, k int, v text', 'analyze/zipped.gz', $$format '
 -- Without statistics, the estimate comes from the size of the files.
 SELECT near(planned('TABLE plain'), 60000, 1.1), near(planned('TABLE zipped'), 60000, 4);
 
+-- In a join, a sample tells what conditions keep and how many values a key has, be it sorted or not.
+CALL t.dump('analyze/lines', 'SELECT i / 4, i * 19 % 500, i % 50, md5(i::text) FROM generate_series(400000, 459999) i');
+CALL t.dump('analyze/kinds', 'SELECT i * 19 % 500, i % 50, i % 10 FROM generate_series(1, 500) i');
+CALL t.define('lines', 'ticket int, kind int, size int, note text', 'analyze/lines', $$format 'csv'$$);
+CALL t.define('kinds', 'kind int, size int, family int', 'analyze/kinds', $$format 'csv'$$);
+CREATE FUNCTION joined(query text) RETURNS float8
+    RETURN split_part(t.plan('SELECT FROM ' || query, 'Plan Rows', analyzed => false), ',', 1)::float8;
+SELECT near(joined('lines JOIN kinds USING (kind) WHERE family < 2 AND left(note, 1) < ''4'''), 3000, 1.3),
+       near(joined('lines a JOIN lines b USING (ticket)'), 240000, 1.3),
+       near(joined('lines JOIN kinds USING (kind, size)'), 60000, 1.3),
+       near(joined('quoted JOIN kinds ON k = kind WHERE id % 5 < 2'), 18000, 1.3),
+       near(joined('zipped JOIN kinds ON k = kind WHERE id % 5 < 2'), 18000, 4);
+
+-- It raises no error, runs no function of a user's, and shows nothing to a role that may not read the table.
+CREATE FUNCTION loud(int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN RAISE NOTICE 'ran'; RETURN 1; END $$;
+CALL t.define('mistyped', 'ticket int, kind int, size int, note int', 'analyze/lines', $$format 'csv'$$);
+SELECT joined('lines JOIN kinds USING (kind) WHERE 1 / family = 1') > 0,
+       joined('lines JOIN kinds USING (kind) WHERE loud(family) = 1') > 0,
+       joined('mistyped JOIN kinds USING (kind) WHERE note = 1') > 0;
+CREATE VIEW hidden AS SELECT family FROM lines JOIN kinds USING (kind);
+CREATE ROLE regress_hive_sampler;
+GRANT USAGE ON SCHEMA scratch, t TO regress_hive_sampler;
+GRANT SELECT ON hidden TO regress_hive_sampler;
+SELECT joined('hidden WHERE family < 7') = joined('hidden WHERE family < 9') AS alike;
+SET ROLE regress_hive_sampler;
+SELECT joined('hidden WHERE family < 7') = joined('hidden WHERE family < 9') AS alike;
+RESET ROLE;
+DROP OWNED BY regress_hive_sampler;
+DROP ROLE regress_hive_sampler;
+
 -- Tables this small are read whole, so their counts are exact.
 ANALYZE plain, quoted, zipped;
 SELECT counted('plain'), counted('quoted'), counted('zipped');
