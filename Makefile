@@ -87,7 +87,7 @@ xlocale.h:
 	echo '#include <locale.h>' > $@
 
 SHLIB_LINK += -lz -lcrypto $(foreach l,zstd bz2 lz4 snappy xml2,$(call with,$(l),-l$(l))) \
-	$(call with,pcre2,-lpcre2-8) $(call with,curl,-lcurl -lexpat)
+	$(call with,pcre2,-lpcre2-8) $(call with,curl,-ldl -lexpat)
 
 ISAL ?= $(call accepts,-include isa-l/igzip_lib.h)
 ifeq ($(call with,isal,$(ISAL)),yes)

@@ -7,9 +7,9 @@
 
 #include "storage/http.h"
 
-#include <curl/curl.h>
-
 #include "lib/ilist.h"
+
+#include "storage/http_library.h"
 
 /* From malloc, since no error may be raised inside libcurl.  It ends with a zero byte. */
 typedef struct HttpBytes

@@ -4,10 +4,10 @@
  */
 #include "storage/s3.h"
 
-#include <curl/curl.h>
 #include <time.h>
 
 #include "storage/fetch.h"
+#include "storage/http_library.h"
 
 #define NANOSECONDS_PER_SECOND INT64CONST(1000000000)
 
