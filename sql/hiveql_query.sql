@@ -32,7 +32,7 @@ SELECT rows_of(query) FROM (VALUES
     ('SELECT i FROM a INTERSECT SELECT i FROM b'),
     ('SELECT i FROM a EXCEPT ALL SELECT cast(i AS double) FROM b'),
     ('SELECT map(i, 1) FROM a EXCEPT SELECT map(i, 1) FROM b'),
-    ('SELECT s, (SELECT max(v) FROM b WHERE b.i = a.i) FROM a WHERE i > (SELECT min(i) FROM b)'),
+    ('SELECT s, (SELECT max(v) FROM b WHERE b.i = a.i) FROM a WHERE i > (SELECT min(i) FROM b) ORDER BY 1, 2'),
     ('SELECT i IN (SELECT i FROM b), NOT EXISTS (SELECT 1 FROM b WHERE i = a.i) FROM a'),
     ('SELECT s FROM a WHERE (i, ''x'') IN (SELECT * FROM b)'),
     ('SELECT i + 1 FROM a GROUP BY i + 1 HAVING count(*) NOT IN (SELECT i FROM b WHERE i > 1)'),
