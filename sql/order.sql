@@ -19,7 +19,7 @@ CALL make('none', 'id int, t text', 'SELECT 1, NULL WHERE false');
 BEGIN;
 CALL t.use_workers(2);
 EXPLAIN (COSTS OFF) SELECT max(f) FROM (SELECT f, rank() OVER (PARTITION BY k ORDER BY f DESC NULLS LAST) FROM v) _ WHERE rank < 3;
-SELECT t.plan('SELECT max(s) FROM (SELECT stddev(f) OVER (PARTITION BY k) AS s FROM v) _', 'Node Type');
+SELECT t.plan('SELECT max(s) FROM (SELECT stddev(id) OVER (PARTITION BY k) AS s FROM v) _', 'Node Type');
 EXPLAIN (COSTS OFF) SELECT * FROM v ORDER BY t, id DESC LIMIT 5 OFFSET 2;
 EXPLAIN (COSTS OFF) SELECT DISTINCT ON (k) k, f FROM v ORDER BY k, id;
 EXPLAIN (COSTS OFF, VERBOSE) SELECT lag(f) OVER (PARTITION BY k ORDER BY id), count(*) OVER (PARTITION BY k) FROM v;
@@ -41,6 +41,7 @@ SELECT twins.check($$
     SELECT id, md5(max(t) OVER (ORDER BY id ROWS 40 PRECEDING)), count(*) OVER () FROM wide;
     SELECT row_number() OVER (), id FROM (SELECT id, t FROM wide ORDER BY t DESC, id LIMIT 70) _;
     SELECT id, sum(f) OVER w, avg(n) OVER w, cume_dist() OVER w FROM v WINDOW w AS (ORDER BY t, id);
+    SELECT id, min(id) OVER (ORDER BY id ROWS 4200 PRECEDING) FROM v WHERE id < 4500;
     SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY id % 9000, t > 'w' ORDER BY f) FROM v) _ WHERE row_number = 1;
     SELECT row_number() OVER (), t FROM (SELECT t FROM v ORDER BY t LIMIT 15000) _$$, 'HiveSort|HiveWindow');
 SELECT t.plan('SELECT sum(id) OVER () FROM v', 'Bytes Spilled')::int > 0;
@@ -52,6 +53,7 @@ SELECT twins.check($$
     SELECT id FROM (SELECT id, rank() OVER (ORDER BY f) FROM v) _ WHERE rank <= (SELECT 3);
     SELECT id FROM (SELECT id, rank() OVER (ORDER BY f) FROM v) _ WHERE rank < 1;
     SELECT id FROM (SELECT id, count(*) OVER (PARTITION BY k ORDER BY f) FROM v) _ WHERE count <= 2;
+    SELECT DISTINCT rank() OVER (PARTITION BY k ORDER BY t) FROM v WHERE id < 200;
     SELECT k, rank() OVER (PARTITION BY k % 2 ORDER BY sum(n)) FROM v GROUP BY k;
     SELECT row_number() OVER (), * FROM (SELECT t, count(*) FROM v GROUP BY t ORDER BY 2, 1) _;
     SELECT * FROM (SELECT t, count(*) FROM v GROUP BY t ORDER BY t LIMIT 3) _;

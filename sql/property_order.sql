@@ -22,7 +22,8 @@ CALL make('v', 'id int, i int2, j int, l int8, f float8, r real, n numeric, p nu
                 ELSE round((draw(2000) - 1000) / 7.0, draw(4)) END,
            nullif(draw(500), 0) / 4.0, pick(ARRAY[NULL, '', 'a', 'A', 'a ', 'Ab c', 'é', 'z', 'abcdefgh', 'abcdefghi']),
            repeat('common/', pick('{0,1,2,20,30}'::int[])) || left(md5(nullif(draw(900), 0)::text), 1 + draw(12)),
-           pick(ARRAY[NULL, '', 'a', E'a\t', 'a b']), pick('{t,f,NULL}'::bool[]), date '1999-12-01' + nullif(draw(500), 9),
+           pick(ARRAY[NULL, '', 'a', E'a\t', 'a b']), pick('{t,f,NULL}'::bool[]),
+           CASE WHEN draw(99) = 0 THEN pick('{NULL,infinity,-infinity}'::date[]) ELSE date '1999-12-01' + draw(500) END,
            md5(nullif(draw(99), 0)::text)::uuid
     FROM generate_series(1, 5000) g$$);
 
@@ -41,17 +42,25 @@ INSERT INTO grammar VALUES
         sum(<exact>) FILTER (WHERE b); count(*) FILTER (WHERE j > 900); min(t COLLATE english)$$),
     ('call', $$<peer>; <peer>; row_number(); ntile(7); ntile(3000); lag(<value>); lead(<value>); lag(<value>, 1100); lead(w, 2100, t);
         lag(j, -2, 0); lead(f, 0); first_value(<value>); last_value(<value>); nth_value(<value>, 3); nth_value(w, 1500); sum(f); sum(r);
-        avg(f); avg(r); min(f); max(r); max(n); min(n); min(w); stddev(j)$$),
+        avg(f); avg(r); min(f); max(r); max(n); min(n); min(w); min(id); max(f); stddev(j)$$),
     ('frame', $$/* default */; ROWS UNBOUNDED PRECEDING; ROWS 3 PRECEDING; ROWS CURRENT ROW; ROWS BETWEEN 2 PRECEDING AND 5 FOLLOWING;
         ROWS BETWEEN 4 PRECEDING AND 2 PRECEDING; ROWS BETWEEN 2 FOLLOWING AND 9 FOLLOWING; ROWS BETWEEN 5 FOLLOWING AND 2 FOLLOWING;
         ROWS BETWEEN 2103 PRECEDING AND 2100 PRECEDING; ROWS BETWEEN 1100 FOLLOWING AND 1110 FOLLOWING;
         ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING; ROWS BETWEEN UNBOUNDED PRECEDING AND 1500 FOLLOWING;
         ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING; ROWS 2 PRECEDING EXCLUDE CURRENT ROW$$),
     ('range', $$/* default */; RANGE CURRENT ROW; RANGE BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING; GROUPS CURRENT ROW$$),
+    ('distance', $$j RANGE 3 PRECEDING; i DESC RANGE BETWEEN 1 PRECEDING AND 1 FOLLOWING; l RANGE BETWEEN 0 PRECEDING AND 2000000000 FOLLOWING;
+        d RANGE '7 days' PRECEDING; d DESC NULLS LAST RANGE BETWEEN '2 days' FOLLOWING AND '150 days' FOLLOWING; d RANGE '1 month' PRECEDING;
+        d NULLS FIRST RANGE BETWEEN UNBOUNDED PRECEDING AND '1 day' PRECEDING; d::timestamp RANGE BETWEEN '2 days 1 s' PRECEDING AND '25 h' PRECEDING;
+        d::timestamptz DESC RANGE BETWEEN CURRENT ROW AND '48 h' FOLLOWING; d RANGE BETWEEN '9 days' FOLLOWING AND '3 days' FOLLOWING;
+        j RANGE BETWEEN 700 PRECEDING AND 690 PRECEDING; p RANGE 1 PRECEDING$$),
     ('count', $$1; 2; 5; 300; 2600$$),
     ('query', $$SELECT id, <call> OVER w, <call> OVER w, <call> OVER w FROM v WINDOW w AS (<parts> ORDER BY <order> <frame>);
         SELECT id, w, <call> OVER (w <frame>), <call> OVER (w <frame>) FROM v WINDOW w AS (<parts> ORDER BY <order>);
         SELECT id, <peer> OVER w, <peer> OVER w FROM v WINDOW w AS (<parts> ORDER BY <sorts> <range>);
+        SELECT id, count(*) OVER w, sum(j) OVER w, max(id) OVER w FROM v WINDOW w AS (<parts> ORDER BY <distance>);
+        SELECT id, count(w) OVER w, avg(p) OVER w, min(j) OVER w FROM v WINDOW w AS (<parts> ORDER BY <distance>);
+        SELECT id, (stddev(f) OVER w)::real, (var_pop(r) OVER w)::real FROM v WINDOW w AS (<parts> ORDER BY <order> <frame>);
         SELECT id, <peer> OVER (<parts>), <peer> OVER (<parts> ORDER BY <sorts>) FROM v;
         SELECT id, <peer> OVER w, <peer> OVER (w ORDER BY <sorts>) FROM v WINDOW w AS (<parts>);
         SELECT id, sum(j) OVER w, avg(p) OVER w, last_value(w) OVER w FROM v

@@ -4,12 +4,14 @@
  */
 #include "order/calls.h"
 
+#include "access/transam.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
 #include "utils/fmgroids.h"
+#include "utils/timestamp.h"
 
 #include "aggregate/calls.h"
 #include "order/frames.h"
@@ -25,6 +27,10 @@ typedef struct Function
 /* clang-format off */
 #define EXTREMES(type) {F_MIN_##type, CALL_MIN, 0}, {F_MAX_##type, CALL_MAX, 0}
 #define NUMBERS(type) {F_SUM_##type, CALL_SUM, 0}, {F_AVG_##type, CALL_AVG, 0}, EXTREMES(type)
+#define SPREADS(type) \
+	{F_VAR_POP_##type, CALL_VAR_POP, 0}, {F_STDDEV_POP_##type, CALL_STDDEV_POP, 0}, \
+	{F_VAR_SAMP_##type, CALL_VAR_SAMP, 0}, {F_STDDEV_SAMP_##type, CALL_STDDEV_SAMP, 0}, \
+	{F_VARIANCE_##type, CALL_VAR_SAMP, 0}, {F_STDDEV_##type, CALL_STDDEV_SAMP, 0}
 #define SHIFTS(name, direction) \
 	{F_##name##_ANYELEMENT, CALL_NTH_VALUE, direction}, \
 	{F_##name##_ANYELEMENT_INT4, CALL_NTH_VALUE, direction}, \
@@ -43,6 +49,7 @@ static const Function functions[] = {
 	SHIFTS(LAG, -1), SHIFTS(LEAD, 1),
 	{F_COUNT_, CALL_COUNT_ROWS, 0}, {F_COUNT_ANY, CALL_COUNT, 0},
 	NUMBERS(INT2), NUMBERS(INT4), NUMBERS(INT8), NUMBERS(NUMERIC), NUMBERS(FLOAT4), NUMBERS(FLOAT8),
+	SPREADS(FLOAT4), SPREADS(FLOAT8),
 	EXTREMES(DATE), EXTREMES(TIMESTAMP), EXTREMES(TIMESTAMPTZ), EXTREMES(TEXT),
 	{F_BOOL_AND, CALL_MIN, 0}, {F_EVERY, CALL_MIN, 0}, {F_BOOL_OR, CALL_MAX, 0},
 };
@@ -80,23 +87,53 @@ is_number(const Node *node, int least, int *number)
 	if (!IsA(node, Const) || constant->constisnull)
 		return false;
 
-	int64 value = constant->consttype == INT8OID ? DatumGetInt64(constant->constvalue)
-												 : DatumGetInt32(constant->constvalue);
+	int64 value = constant->consttype == INT8OID   ? DatumGetInt64(constant->constvalue)
+				  : constant->consttype == INT4OID ? DatumGetInt32(constant->constvalue)
+												   : DatumGetInt16(constant->constvalue);
 
 	*number = (int) value;
 	return value >= least && value <= PG_INT32_MAX;
 }
 
+/* The offset of a RANGE, in the units of a Bound.  Months, and days in a time zone, vary in length. */
+static bool
+is_distance(const Node *node, Oid in_range, int *distance)
+{
+	const Const *constant = (const Const *) node;
+	Oid type = exprType(node);
+
+	if (type == INT2OID || type == INT4OID || type == INT8OID)
+		return in_range < FirstGenbkiObjectId && is_number(node, 0, distance);
+	if (!IsA(node, Const) || constant->constisnull ||
+		(in_range != F_IN_RANGE_DATE_DATE_INTERVAL_BOOL_BOOL &&
+		 in_range != F_IN_RANGE_TIMESTAMP_TIMESTAMP_INTERVAL_BOOL_BOOL &&
+		 in_range != F_IN_RANGE_TIMESTAMPTZ_TIMESTAMPTZ_INTERVAL_BOOL_BOOL))
+		return false;
+
+	const Interval *interval = DatumGetIntervalP(constant->constvalue);
+	int64 unit =
+		in_range == F_IN_RANGE_DATE_DATE_INTERVAL_BOOL_BOOL ? USECS_PER_DAY : USECS_PER_SEC;
+	int64 units = interval->day * (USECS_PER_DAY / unit) + interval->time / unit;
+
+	*distance = (int) units;
+	return interval->month == 0 && interval->time % unit == 0 && units >= 0 &&
+		   units <= PG_INT32_MAX &&
+		   (interval->day == 0 ||
+			in_range != F_IN_RANGE_TIMESTAMPTZ_TIMESTAMPTZ_INTERVAL_BOOL_BOOL);
+}
+
 /* "options" has the flags of this bound only. */
 static bool
-describe_bound(int options, const Node *offset, Bound *bound)
+describe_bound(int options, const Node *offset, Oid in_range, Bound *bound)
 {
-	*bound = (Bound){BOUND_ROW, 0};
+	*bound = (Bound){options & FRAMEOPTION_ROWS ? BOUND_ROW
+					 : offset					? BOUND_VALUE
+												: BOUND_PEERS,
+					 0};
 	if (options & (FRAMEOPTION_START_UNBOUNDED_PRECEDING | FRAMEOPTION_END_UNBOUNDED_FOLLOWING))
 		bound->kind = BOUND_PARTITION;
-	else if (offset == NULL)
-		bound->kind = options & FRAMEOPTION_ROWS ? BOUND_ROW : BOUND_PEERS;
-	else if (!(options & FRAMEOPTION_ROWS) || !is_number(offset, 0, &bound->offset))
+	if (offset != NULL && !(options & FRAMEOPTION_ROWS && is_number(offset, 0, &bound->offset)) &&
+		!(options & FRAMEOPTION_RANGE && is_distance(offset, in_range, &bound->offset)))
 		return false;
 	if (options & (FRAMEOPTION_START_OFFSET_PRECEDING | FRAMEOPTION_END_OFFSET_PRECEDING))
 		bound->offset = -bound->offset;
@@ -110,8 +147,10 @@ describe_frame(const WindowClause *window, Frame *frame)
 	const int of_end = FRAMEOPTION_END_UNBOUNDED_FOLLOWING | FRAMEOPTION_END_OFFSET;
 
 	return !(window->frameOptions & FRAMEOPTION_EXCLUSION) &&
-		   describe_bound(window->frameOptions & ~of_end, window->startOffset, &frame->start) &&
-		   describe_bound(window->frameOptions & ~of_start, window->endOffset, &frame->end);
+		   describe_bound(window->frameOptions & ~of_end, window->startOffset,
+						  window->startInRangeFunc, &frame->start) &&
+		   describe_bound(window->frameOptions & ~of_start, window->endOffset,
+						  window->endInRangeFunc, &frame->end);
 }
 
 static Expr *

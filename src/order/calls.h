@@ -27,6 +27,10 @@ typedef enum CallKind
 	CALL_AVG,
 	CALL_MIN,
 	CALL_MAX,
+	CALL_VAR_POP,
+	CALL_VAR_SAMP,
+	CALL_STDDEV_POP,
+	CALL_STDDEV_SAMP,
 } CallKind;
 
 #define call_has_frame(kind) ((kind) >= CALL_COUNT_ROWS)

@@ -36,12 +36,13 @@ typedef enum BoundKind
 	BOUND_PARTITION,
 	BOUND_PEERS,
 	BOUND_ROW,
+	BOUND_VALUE, /* of the one key that orders a partition, which is an integer, a date or a time */
 } BoundKind;
 
 typedef struct Bound
 {
 	BoundKind kind;
-	int offset; /* of that row from the current one */
+	int offset; /* from the current row: in rows, or in units, days or seconds */
 } Bound;
 
 typedef struct Frame
@@ -50,15 +51,37 @@ typedef struct Frame
 	Bound end;
 } Frame;
 
+/* Where the search for a bound by value has got to. */
+typedef struct Search
+{
+	const OrderKey *key;
+	int column; /* the key's, in the reel */
+	Cursor *cursor;
+	int64 position;
+} Search;
+
+/* What the frames of one call are found from. */
+typedef struct Framing
+{
+	Frame frame;
+	Equals *partitions;
+	Equals *peers;
+	Search start;
+	Search end;
+} Framing;
+
 extern Equals *equals_create(Reel *reel, int keys);
 
 /* For each page in turn.  It looks ahead in the reel. */
 extern void equals_find(Equals *equals, const ReelPage *page);
 
-/* Lengthens their reach to what the frame needs. */
-extern void frame_reach(Frame frame, Equals *partitions, Equals *peers);
+#define frame_has(frame, bound_kind) \
+	((frame).start.kind == (bound_kind) || (frame).end.kind == (bound_kind))
 
-extern void frame_find(Frame frame, const ReelPage *page, const Spans *partitions,
-					   const Spans *peers, Spans *frames);
+/* Lengthens the reach of its Equals to what the frame needs. */
+extern void framing_reach(const Framing *framing);
+
+/* For each page in turn, after its Equals. */
+extern void framing_find(Framing *framing, const ReelPage *page, Spans *frames);
 
 #endif

@@ -23,7 +23,8 @@ typedef struct CallSpec
 	int number;
 	int peer_keys;
 	Frame frame;
-	int column; /* the input's, in the reel */
+	int column;		/* the input's, in the reel */
+	int key_column; /* likewise, for a bound by value */
 	ValueType input;
 	ValueType output;
 	Oid collation;
@@ -35,8 +36,7 @@ typedef struct CallSpec
 typedef struct Call
 {
 	CallSpec spec;
-	Equals *partitions;
-	Equals *peers;
+	Framing framing;
 	Cursor *head;
 	Cursor *tail;
 	int64 rank;
@@ -49,7 +49,7 @@ extern void window_ranks(Call *call, const ReelPage *page);
 extern void window_values(Call *call, const ReelPage *page, const Spans *frames, Arena *arena);
 extern void window_totals(Call *call, const ReelPage *page, const Spans *frames, Arena *arena);
 
-extern struct Total *window_total_create(void);
+extern struct Total *window_total_create(const CallSpec *spec);
 
 /* The call's input at a position, which lasts as long as both the page and the arena. */
 extern Cell window_fetch(Call *call, const ReelPage *page, int64 position, Arena *arena);

@@ -76,6 +76,8 @@ describe_call(WindowNode *node, int number)
 	vector_check_function(name->funcid);
 	if (call_has_input(spec.kind))
 		spec.column = reel_column(node, sorted_carry(&node->sorted, input));
+	if (frame_has(spec.frame, BOUND_VALUE))
+		spec.key_column = reel_column(node, spec.peer_keys - 1);
 	if ((spec.kind == CALL_MIN || spec.kind == CALL_MAX) && spec.input.kind == VALUE_TEXT)
 		spec.collation = order_collation(name->inputcollid);
 	if (!IsA(otherwise, Const) || !((Const *) otherwise)->constisnull)
@@ -125,28 +127,48 @@ static bool
 looks_at_peers(const CallSpec *spec)
 {
 	if (call_has_frame(spec->kind))
-		return spec->frame.start.kind == BOUND_PEERS || spec->frame.end.kind == BOUND_PEERS;
+		return frame_has(spec->frame, BOUND_PEERS) || frame_has(spec->frame, BOUND_VALUE);
 	return spec->kind != CALL_ROW_NUMBER && spec->kind != CALL_NTILE;
+}
+
+static Framing
+framing_of(WindowNode *node, const CallSpec *spec)
+{
+	Equals *partitions = equals_in(node, order_option(&node->sorted.stage, ORDER_GROUP_KEYS));
+	Framing framing = {.frame = spec->frame,
+					   .partitions = partitions,
+					   .peers =
+						   looks_at_peers(spec) ? equals_in(node, spec->peer_keys) : partitions};
+
+	if (!call_has_frame(spec->kind))
+	{
+		if (spec->kind >= CALL_PERCENT_RANK)
+			partitions->reach = REACH_ALL;
+		if (spec->kind == CALL_CUME_DIST)
+			framing.peers->reach = REACH_ALL;
+		return framing;
+	}
+	if (frame_has(spec->frame, BOUND_VALUE))
+	{
+		const OrderKey *key = &node->sorted.ordering.keys[spec->peer_keys - 1];
+
+		framing.start = (Search){key, spec->key_column, reel_cursor(node->reel), 0};
+		framing.end = (Search){key, spec->key_column, reel_cursor(node->reel), 0};
+	}
+	framing_reach(&framing);
+	return framing;
 }
 
 static void
 prepare_call(WindowNode *node, Call *call, const CallSpec *spec)
 {
-	*call =
-		(Call){.spec = *spec,
-			   .partitions = equals_in(node, order_option(&node->sorted.stage, ORDER_GROUP_KEYS)),
-			   .head = reel_cursor(node->reel),
-			   .tail = reel_cursor(node->reel),
-			   .kept.position = -1,
-			   .total = window_total_create()};
-	call->peers = looks_at_peers(spec) ? equals_in(node, spec->peer_keys) : call->partitions;
+	*call = (Call){.spec = *spec,
+				   .framing = framing_of(node, spec),
+				   .head = reel_cursor(node->reel),
+				   .tail = reel_cursor(node->reel),
+				   .kept.position = -1,
+				   .total = window_total_create(spec)};
 	arena_init(&call->kept.arena);
-	if (call_has_frame(spec->kind))
-		frame_reach(spec->frame, call->partitions, call->peers);
-	else if (spec->kind >= CALL_PERCENT_RANK)
-		call->partitions->reach = REACH_ALL;
-	if (spec->kind == CALL_CUME_DIST)
-		call->peers->reach = REACH_ALL;
 }
 
 static void
@@ -190,7 +212,7 @@ compute(WindowNode *node, Call *call, const ReelPage *page)
 		window_ranks(call, page);
 		return;
 	}
-	frame_find(spec->frame, page, &call->partitions->spans, &call->peers->spans, &node->frames);
+	framing_find(&call->framing, page, &node->frames);
 	if (spec->kind == CALL_NTH_VALUE || spec->kind == CALL_LAST_VALUE)
 		window_values(call, page, &node->frames, &node->batch.arena);
 	else

@@ -19,9 +19,9 @@ tile_of(int64 place, int64 rows, int64 tiles)
 void
 window_ranks(Call *call, const ReelPage *page)
 {
-	const int64 *starts = call->partitions->spans.starts;
-	const int64 *ends = call->partitions->spans.ends;
-	const Spans *peers = &call->peers->spans;
+	const int64 *starts = call->framing.partitions->spans.starts;
+	const int64 *ends = call->framing.partitions->spans.ends;
+	const Spans *peers = &call->framing.peers->spans;
 	const int64 first = page->start;
 	const int count = (int) (page->end - first);
 	Value *restrict out = call->spec.result->values;

@@ -20,27 +20,50 @@ typedef enum Method
 	BY_DECIMALS,
 	BY_DOUBLES,
 	BY_REALS,
+	BY_MOMENTS,
 	BY_COMPARING,
+	BY_CANDIDATES,
 } Method;
+
+/* A value that may become the best, since no later one is as good. */
+typedef struct Candidate
+{
+	int64 position;
+	Value value;
+} Candidate;
 
 typedef struct Total
 {
 	int64 start;
 	int64 end;
-	int64 count; /* of the values that are not null; with BY_COMPARING, 0 only if there are none */
+	int64 count; /* of the values that are not null; for an extreme, 0 just if there are none */
 	double real;
+	double squares; /* of the deviations from the mean */
 	ExactSum exact;
+
+	/* For the least or greatest number in a frame whose start moves: a queue, the best first. */
+	Candidate *candidates; /* NULL if there is none */
+	size_t first;
+	size_t last;
+	size_t capacity;
+
 	MemoryContext scratch;
 } Total;
 
 Total *
-window_total_create(void)
+window_total_create(const CallSpec *spec)
 {
 	Total *total = palloc0(sizeof(Total));
 
 	total->exact.memory = CurrentMemoryContext;
 	total->scratch =
 		AllocSetContextCreate(CurrentMemoryContext, "hive_fdw total", ALLOCSET_SMALL_SIZES);
+	if ((spec->kind == CALL_MIN || spec->kind == CALL_MAX) && spec->input.by_value &&
+		spec->frame.start.kind != BOUND_PARTITION)
+	{
+		total->capacity = 2 * (size_t) BATCH_ROWS;
+		total->candidates = palloc(total->capacity * sizeof(Candidate));
+	}
 	return total;
 }
 
@@ -52,7 +75,11 @@ start_again(const Call *call, Total *total, Method method, int64 start)
 
 	/* A sum starts with its first value, even if that is -0, and the sum of a mean with 0. */
 	total->real = call->spec.kind == CALL_SUM ? -0.0 : 0.0;
-	if (method == BY_INTEGERS)
+	if (method == BY_MOMENTS)
+		total->squares = 0;
+	else if (method == BY_CANDIDATES)
+		total->first = total->last = 0;
+	else if (method == BY_INTEGERS)
 		total->exact.digits = 0;
 	else if (method == BY_DECIMALS)
 		exact_sum_reset(&total->exact);
@@ -78,6 +105,69 @@ compare_rows(Call *call, Total *total, ValueKind kind, const ReelPage *page, int
 		window_keep(call, page->start + found, best);
 }
 
+/* False if the queue would outgrow work_mem. */
+static bool
+make_room(Total *total)
+{
+	size_t count = total->last - total->first;
+
+	memmove(total->candidates, total->candidates + total->first, count * sizeof(Candidate));
+	total->first = 0;
+	total->last = count;
+	if (count <= total->capacity / 2)
+		return true;
+	total->capacity *= 2;
+	if (total->capacity * sizeof(Candidate) > (size_t) work_mem * 1024)
+		return false;
+	total->candidates = repalloc_huge(total->candidates, total->capacity * sizeof(Candidate));
+	return true;
+}
+
+static ALWAYS_INLINE bool
+add_candidates(const Call *call, Total *total, const ReelPage *page, int first, int end)
+{
+	const Column *input = page->columns[call->spec.column];
+	const int sign = call->spec.kind == CALL_MAX ? 1 : -1;
+
+	if (total->last + (end - first) > total->capacity && !make_room(total))
+		return false;
+	for (int row = first; row < end; row++)
+	{
+		Value value = input->values[row];
+
+		if (input->nulls[row])
+			continue;
+		while (total->last > total->first &&
+			   sign * (call->spec.input.kind == VALUE_FLOAT
+						   ? order_floats(value.real, total->candidates[total->last - 1].value.real)
+						   : order_integers(value.integer,
+											total->candidates[total->last - 1].value.integer)) >=
+				   0)
+			total->last--;
+		total->candidates[total->last++] = (Candidate){page->start + row, value};
+	}
+	total->count = (int64) (total->last - total->first);
+	return true;
+}
+
+/* Youngs and Cramer's step, with the roundings that it has in PostgreSQL.  Returns the new sum. */
+static ALWAYS_INLINE double
+add_moment(Total *total, double count, double before, double value)
+{
+	double sum = before + value;
+	double deviation = value * count - sum;
+
+	if (count > 1)
+		total->squares += deviation * deviation / (count * (count - 1));
+	if (UNLIKELY(isinf(sum) || isinf(total->squares) || isnan(value)))
+	{
+		if (isfinite(before) && isfinite(value))
+			float_overflow_error();
+		total->squares = get_float8_nan();
+	}
+	return sum;
+}
+
 /* Adds some rows of a page, or takes them out.  False if the total must start again. */
 static ALWAYS_INLINE bool
 change_rows(Call *call, Total *total, Method method, const ReelPage *page, int first, int end,
@@ -85,6 +175,8 @@ change_rows(Call *call, Total *total, Method method, const ReelPage *page, int f
 {
 	const Column *input = page->columns[call->spec.column];
 
+	if (method == BY_CANDIDATES)
+		return add_candidates(call, total, page, first, end);
 	if (method == BY_COMPARING)
 	{
 		if (call->spec.input.kind == VALUE_INTEGER)
@@ -110,6 +202,8 @@ change_rows(Call *call, Total *total, Method method, const ReelPage *page, int f
 			total->exact.digits += (Wide) sign * value.integer;
 		else if (method == BY_DOUBLES)
 			real = float8_pl(real, value.real);
+		else if (method == BY_MOMENTS)
+			real = add_moment(total, (double) (total->count + count), real, value.real);
 		else if (method == BY_REALS)
 			real = float4_pl((float4) real, (float4) value.real);
 		else if (method == BY_DECIMALS &&
@@ -143,12 +237,30 @@ move_to(Call *call, Total *total, Method method, int64 target, int sign)
 static ALWAYS_INLINE bool
 can_move_start(Call *call, Total *total, Method method, int64 start)
 {
-	if (start >= total->end || method == BY_DOUBLES || method == BY_REALS)
+	if (start >= total->end || method == BY_DOUBLES || method == BY_REALS || method == BY_MOMENTS)
 		return false;
+	if (method == BY_CANDIDATES)
+	{
+		while (total->first < total->last && total->candidates[total->first].position < start)
+			total->first++;
+		total->start = start;
+		total->count = (int64) (total->last - total->first);
+		return true;
+	}
 	if (method != BY_COMPARING)
 		return move_to(call, total, method, start, -1);
 	total->start = start;
 	return total->count == 0 || call->kept.position >= start;
+}
+
+static Cell
+spread_of(const Total *total, CallKind kind)
+{
+	int64 freedom = total->count - (kind == CALL_VAR_SAMP || kind == CALL_STDDEV_SAMP);
+	double variance = total->squares / (double) Max(freedom, 1);
+
+	return (Cell){.value.real = kind >= CALL_STDDEV_POP ? sqrt(variance) : variance,
+				  .is_null = freedom == 0};
 }
 
 static ALWAYS_INLINE void
@@ -161,6 +273,10 @@ store(const Call *call, const Total *total, Method method, int row, Arena *arena
 		result->values[row].integer = total->count;
 	else if (total->count == 0)
 		result->has_nulls = result->nulls[row] = true;
+	else if (method == BY_MOMENTS)
+		cell_put(result, row, spread_of(total, call->spec.kind));
+	else if (method == BY_CANDIDATES)
+		result->values[row] = total->candidates[total->first].value;
 	else if (method == BY_COMPARING)
 		cell_put(result, row, cell_copy(&call->spec.input, call->kept.cell, arena));
 	else if (method == BY_DOUBLES || method == BY_REALS)
@@ -171,7 +287,8 @@ store(const Call *call, const Total *total, Method method, int row, Arena *arena
 		exact_sum_store(&total->exact, is_mean ? total->count : 0, result, row, arena);
 }
 
-static ALWAYS_INLINE void
+/* False only if the candidates are too many. */
+static ALWAYS_INLINE bool
 total_rows(Call *call, Method method, int count, const Spans *frames, Arena *arena)
 {
 	Total *total = call->total;
@@ -187,7 +304,8 @@ total_rows(Call *call, Method method, int count, const Spans *frames, Arena *are
 		if (total->start == total->end ||
 			(start != total->start && !can_move_start(call, total, method, start)))
 			start_again(call, total, method, start);
-		move_to(call, total, method, end, 1);
+		if (!move_to(call, total, method, end, 1))
+			return false;
 		if (method == BY_COMPARING)
 			is_same = best == (total->count > 0 ? call->kept.position : -1);
 		if (is_same && row > 0)
@@ -195,6 +313,23 @@ total_rows(Call *call, Method method, int count, const Spans *frames, Arena *are
 		else
 			store(call, total, method, row, arena);
 	}
+	return true;
+}
+
+static void
+find_extremes(Call *call, int count, const Spans *frames, Arena *arena)
+{
+	Total *total = call->total;
+
+	if (total->candidates != NULL)
+	{
+		if (total_rows(call, BY_CANDIDATES, count, frames, arena))
+			return;
+		pfree(total->candidates);
+		total->candidates = NULL;
+		total->start = total->end = -1;
+	}
+	total_rows(call, BY_COMPARING, count, frames, arena);
 }
 
 void
@@ -210,7 +345,9 @@ window_totals(Call *call, const ReelPage *page, const Spans *frames, Arena *aren
 	else if (spec->kind == CALL_COUNT)
 		total_rows(call, BY_COUNTING, count, frames, arena);
 	else if (spec->kind == CALL_MIN || spec->kind == CALL_MAX)
-		total_rows(call, BY_COMPARING, count, frames, arena);
+		find_extremes(call, count, frames, arena);
+	else if (spec->kind >= CALL_VAR_POP)
+		total_rows(call, BY_MOMENTS, count, frames, arena);
 	else if (spec->input.kind == VALUE_INTEGER)
 		total_rows(call, BY_INTEGERS, count, frames, arena);
 	else if (spec->input.kind == VALUE_DECIMAL)
