@@ -166,6 +166,26 @@ BIG = [
         ),
     ),
     _case(
+        "join_ranges",
+        "10,000 ranges, by BETWEEN",
+        (datasets.ORDERS, datasets.STORES),
+        Query(
+            "SELECT country, sum(amount) FROM t JOIN stores s"
+            " ON amount BETWEEN s.store * 2 AND s.store * 2 + 1 GROUP BY country",
+            lambda t, stores: (
+                t.join_where(
+                    stores.select(
+                        "country", low=pl.col("store") * 2.0, high=pl.col("store") * 2.0 + 1
+                    ),
+                    pl.col("amount") >= pl.col("low"),
+                    pl.col("amount") <= pl.col("high"),
+                )
+                .group_by("country")
+                .agg(pl.sum("amount"))
+            ),
+        ),
+    ),
+    _case(
         "join_rows",
         "Three tables, and 20,000 rows that leave",
         (datasets.ORDERS, PARCELS, datasets.CUSTOMERS),

@@ -66,6 +66,15 @@ SELECT twins.check($$
     SELECT count(*), sum(id) FROM (SELECT id FROM big JOIN once USING (i) UNION ALL SELECT id FROM big RIGHT JOIN often USING (t)) x$$,
     'HiveJoin');
 
+-- Conditions that bound the rows from both ends spare most pairs.
+SELECT twins.compare(ARRAY(SELECT format(shape, condition) FROM twins.list('
+    b.i BETWEEN s.i AND s.i + w; b.f >= s.f AND s.f + w > b.f; s.n <= b.n AND b.n <= s.n + 0.25 * w;
+    b.d < s.d + w AND b.d + v > s.d AND w <> 2') condition, twins.list('
+    SELECT count(*), sum(id * w), count(s.t) FROM big b LEFT JOIN often s ON %s;
+    SELECT count(*), sum(id * w), count(b.t) FROM big b RIGHT JOIN once s ON %s AND id < 99;
+    SELECT count(*), sum(id) FROM big b WHERE EXISTS (SELECT FROM once s WHERE %s);
+    SELECT w, s.t FROM often s WHERE NOT EXISTS (SELECT FROM big b WHERE %s AND id %% 50 = w)') shape), 'HiveJoin', '{0}');
+
 -- The keys of the inner side filter the input of an aggregate, unless that would change its groups.
 CREATE TABLE twins.grouped AS SELECT twins.list($$
     SELECT i, k, label FROM (SELECT i, sum(id) k FROM big GROUP BY i) g JOIN once USING (i) WHERE w = 1 AND label < 'label 2';
@@ -113,6 +122,7 @@ SELECT twins.check($$
     SELECT count(*), sum(a.id), sum(b.i) FROM huge a FULL JOIN huge b ON a.id - 30000 = 20000 - b.id * 3;
     SELECT count(*), sum(a.id), sum(b.i) FROM huge a JOIN huge b ON (a.id - 30000) * 300000000000000 = (29990 - b.id) * 300000000000000;
     SELECT count(*), sum(n) FROM (SELECT id, count(*) n FROM huge GROUP BY id) g JOIN spread s ON g.id = s.id * 9 WHERE pad > g.id::text;
+    SELECT count(*), max(a.pad), max(b.pad) FROM wide a LEFT JOIN wide b ON a.i BETWEEN b.i * 2 AND b.i * 2 + b.w;
     SELECT count(*), max(a.pad), max(b.pad) FROM wide a LEFT JOIN wide b ON a.i + 390 < b.i;
     SELECT g, (SELECT max(pad) || sum(id) FROM huge JOIN wide x USING (i) WHERE x.w < g) FROM unnest('{1,100,2}'::int[]) g$$,
     'HiveJoin');
@@ -125,6 +135,7 @@ SET search_path = file;
 SELECT t.plan('SELECT max(pad) FROM huge JOIN wide USING (i)', 'Join Method');
 SELECT t.plan('SELECT max(pad) FROM huge JOIN wide USING (i) WHERE w < 2', 'Join Method');
 SELECT t.plan('SELECT max(label) FROM big JOIN once USING (t)', 'Join Method');
+SELECT t.plan('SELECT count(*) FROM big b JOIN once s ON b.n BETWEEN s.n AND s.n + 1', 'Join Method');
 
 -- A Gather is run again, and may get no workers.
 SET min_parallel_table_scan_size = 0;

@@ -4,6 +4,8 @@
  */
 #include "join/matcher.h"
 
+#include "join/band.h"
+
 /* Where the outer columns of the batch in hand come from. */
 typedef enum OuterSource
 {
@@ -116,16 +118,6 @@ matcher_create(const JoinSpec *spec)
 	return matcher;
 }
 
-void
-matcher_use(Matcher *matcher, JoinTable *table, uint8 *marks)
-{
-	matcher->table = table;
-	matcher->marks = marks;
-	matcher->active.count = 0;
-	matcher->stays_in_place = matcher->owes_lone_outer = false;
-	matcher->next_lone_inner = 0;
-}
-
 static void
 begin_batch(Matcher *matcher, Selection rows, OuterSource source, const uint32 *places)
 {
@@ -134,6 +126,36 @@ begin_batch(Matcher *matcher, Selection rows, OuterSource source, const uint32 *
 	matcher->batch.live = rows;
 	matcher->source = source;
 	matcher->places = places;
+}
+
+static void
+chain_by_band(Matcher *matcher, Band *band)
+{
+	const uint32 rows = matcher->table->count;
+
+	band_begin(band, rows);
+	for (uint32 done = 0; done < rows; done += BATCH_ROWS)
+	{
+		CHECK_FOR_INTERRUPTS();
+		for (int row = 0; row < BATCH_ROWS; row++)
+			matcher->pair_places[row] = done + row + 1;
+		begin_batch(matcher, selection_first((int) Min(rows - done, BATCH_ROWS)), OUTER_NULLS,
+					matcher->pair_places);
+		band_add(band, &matcher->batch, matcher->pair_places);
+	}
+	band_chain(band, matcher->table);
+}
+
+void
+matcher_use(Matcher *matcher, JoinTable *table, uint8 *marks)
+{
+	matcher->table = table;
+	matcher->marks = marks;
+	matcher->active.count = 0;
+	matcher->stays_in_place = matcher->owes_lone_outer = false;
+	matcher->next_lone_inner = 0;
+	if (table != NULL && matcher->spec->band != NULL)
+		chain_by_band(matcher, matcher->spec->band);
 }
 
 /* Narrows the batch to the pairs that meet the condition. */
@@ -218,8 +240,10 @@ matcher_take(Matcher *matcher, const OuterRows *outer)
 	else if (rules & JOIN_OUTER_ONCE)
 		rows = without_match(rows, outer->has_match, matcher->active_space);
 	rows = join_keyed_rows(matcher->spec, outer->keys, rows, matcher->active_space);
-	rows =
-		join_table_find(matcher->table, outer->keys, rows, matcher->matches, matcher->active_space);
+	rows = matcher->spec->band ? band_find(matcher->spec->band, outer->batch, rows,
+										   matcher->matches, matcher->active_space)
+							   : join_table_find(matcher->table, outer->keys, rows,
+												 matcher->matches, matcher->active_space);
 	if (takes_whole_chains(matcher))
 		rows = mark_first(matcher->marks, matcher->matches, rows, matcher->active_space);
 
@@ -292,6 +316,7 @@ static int
 list_pairs(Matcher *matcher)
 {
 	const uint32 *const next = matcher->table->next;
+	const Band *const band = matcher->spec->band;
 	bool unlinks = (matcher->rules & JOIN_INNER_ONCE) && !takes_whole_chains(matcher);
 	int count = 0;
 
@@ -309,7 +334,8 @@ list_pairs(Matcher *matcher)
 			matcher->pair_places[count++] = place;
 			matcher->matches[row] = next[place];
 			matcher->active_space[left] = row;
-			left += next[place] != 0;
+			left += (next[place] != 0) &
+					(band == NULL || band->reach[next[place]] >= band->floors[row]);
 		}
 		matcher->active.count = left;
 	}

@@ -9,6 +9,7 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
+#include "join/band.h"
 #include "join/sieve.h"
 #include "vector/nodes.h"
 
@@ -79,6 +80,8 @@ begin(Stage *stage)
 	begin_keys(stage, spec);
 	if (node->conditions != NIL)
 		spec->condition = vector_compile_conditions(stage->vectors, node->conditions);
+	if (keys == 0)
+		spec->band = band_create(stage->vectors, node->conditions, stage->input_count);
 	if (plan->qual != NIL)
 		node->qual = vector_compile_conditions(stage->vectors, plan->qual);
 	joiner->matcher = matcher_create(spec);
@@ -157,6 +160,16 @@ type_name(int rules)
 	return rules & JOIN_KEEPS_INNER ? "Right" : "Inner";
 }
 
+static const char *
+method_name(const Joiner *joiner)
+{
+	if (joiner->table == NULL)
+		return "partitions";
+	if (joiner->spec.key_count == 0)
+		return joiner->spec.band ? "ranges" : "all pairs";
+	return joiner->table->firsts ? "array" : "hash table";
+}
+
 static void
 explain_list(Stage *stage, const char *label, List *expressions, ExplainState *explain)
 {
@@ -178,11 +191,7 @@ explain_join(Stage *stage, ExplainState *explain)
 	if (joiner->has_sieve)
 		ExplainPropertyBool("Filters Before Grouping", true, explain);
 	if (explain->analyze && node->run != NULL)
-		ExplainPropertyText("Join Method",
-							joiner->table == NULL	? "partitions"
-							: joiner->table->firsts ? "array"
-													: "hash table",
-							explain);
+		ExplainPropertyText("Join Method", method_name(joiner), explain);
 }
 
 static Node *

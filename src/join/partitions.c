@@ -238,6 +238,7 @@ partitions_feed(Partitions *partitions)
 					   .has_match = partitions->matched ? turn_matches(partitions, count) : NULL,
 					   .meets_more = partitions->has_more_inner};
 
+	arena_reset(&partitions->batch.arena);
 	partitions->batch.live = outer.candidates;
 	partitions->has_table = count > 0;
 	if (count > 0)

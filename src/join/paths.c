@@ -9,6 +9,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/restrictinfo.h"
+#include "optimizer/tlist.h"
 
 #include "join/node.h"
 #include "join/spec.h"
@@ -36,7 +37,7 @@ typedef enum PathPrivate
 	PATH_KEYS,
 	PATH_CONDITIONS,
 	PATH_FILTERS,
-	PATH_COLUMNS,
+	PATH_TARGET, /* before any projection */
 } PathPrivate;
 
 /*
@@ -85,27 +86,39 @@ find_given(Node *node, ColumnSearch *search)
 	return known != NULL && !equal(known, node);
 }
 
-static bool
-find_target_columns(const RelOptInfo *rel, const RelOptInfo *outer, const RelOptInfo *inner,
-					ColumnSearch *search)
-{
-	*search =
-		(ColumnSearch){list_concat_copy(outer->reltarget->exprs, inner->reltarget->exprs), NIL};
-	return !find_given((Node *) rel->reltarget->exprs, search);
-}
-
 bool
 join_suits_columns(const RelOptInfo *rel, const RelOptInfo *outer, const RelOptInfo *inner)
 {
-	ColumnSearch search;
+	ColumnSearch search = {list_concat_copy(outer->reltarget->exprs, inner->reltarget->exprs), NIL};
+	bool has_only_vars = true;
 	ListCell *cell;
 
-	if (!find_target_columns(rel, outer, inner, &search))
-		return false;
 	foreach(cell, search.given)
 		if (!IsA(lfirst(cell), Var) && !IsA(lfirst(cell), PlaceHolderVar))
 			return false;
-	return true;
+	foreach(cell, rel->reltarget->exprs)
+		has_only_vars &= IsA(lfirst(cell), Var);
+	return has_only_vars || !find_given((Node *) rel->reltarget->exprs, &search);
+}
+
+/* The joined row: what the two plans give, each as the target sees it. */
+static List *
+joined_columns(const Plan *plan, List *target)
+{
+	ColumnSearch search = {
+		get_tlist_exprs(list_concat_copy(outerPlan(plan)->targetlist, innerPlan(plan)->targetlist),
+						true),
+		NIL};
+	ListCell *cell;
+
+	find_given((Node *) target, &search);
+	foreach(cell, search.given)
+	{
+		Node *column = find_column(search.found, lfirst(cell));
+
+		lfirst(cell) = column ? column : lfirst(cell);
+	}
+	return search.given;
 }
 
 static Node *
@@ -144,7 +157,6 @@ make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_lis
 	CustomScan *plan = makeNode(CustomScan);
 	Relids outer_relids = ((Path *) linitial(path->custom_paths))->parent->relids;
 	List *private = path->custom_private;
-	List *columns = NIL;
 	List *inner_keys = NIL;
 	List *equalities = NIL;
 	List *collations = NIL;
@@ -153,17 +165,14 @@ make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_lis
 	outerPlan(plan) = linitial(children);
 	innerPlan(plan) = lsecond(children);
 	make_patient(innerPlan(plan));
-	foreach(cell, list_concat_copy(outerPlan(plan)->targetlist, innerPlan(plan)->targetlist))
-	{
-		Node *given = (Node *) lfirst_node(TargetEntry, cell)->expr;
-		Node *column = find_column(list_nth(private, PATH_COLUMNS), given);
 
-		columns = lappend(columns, column ? column : given);
+	List *columns = joined_columns(&plan->scan.plan, list_nth(private, PATH_TARGET));
+
+	foreach(cell, columns)
 		plan->custom_scan_tlist =
 			lappend(plan->custom_scan_tlist,
-					makeTargetEntry(copyObjectImpl(llast(columns)),
-									(AttrNumber) list_length(columns), NULL, false));
-	}
+					makeTargetEntry(copyObjectImpl(lfirst(cell)),
+									(AttrNumber) (foreach_current_index(cell) + 1), NULL, false));
 	foreach(cell, (List *) list_nth(private, PATH_KEYS))
 	{
 		const RestrictInfo *info = lfirst_node(RestrictInfo, cell);
@@ -289,7 +298,6 @@ join_path(const Joining *joining, Path *outer, Path *inner)
 	Path *path = &custom->path;
 	RelOptInfo *rel = joining->rel;
 	int workers = Max(outer->parallel_workers, inner->parallel_workers);
-	ColumnSearch search;
 
 	path->pathtype = T_CustomScan;
 	path->parent = rel;
@@ -302,13 +310,12 @@ join_path(const Joining *joining, Path *outer, Path *inner)
 	compat_inherit_disabled(path, inner);
 	set_costs(joining, path, outer, inner);
 
-	find_target_columns(rel, outer->parent, inner->parent, &search);
 	custom->flags = CUSTOMPATH_SUPPORT_PROJECTION;
 	custom->custom_paths = list_make2(outer, inner);
 	custom->custom_private =
 		list_make5(list_make4_int(joining->rules, outer->parallel_workers == 0,
 								  inner->parallel_workers == 0, is_eager(joining)),
-				   joining->keys, joining->conditions, joining->filters, search.found);
+				   joining->keys, joining->conditions, joining->filters, rel->reltarget->exprs);
 	custom->methods = &path_methods;
 	return custom;
 }

@@ -40,6 +40,7 @@ typedef struct JoinSpec
 	KeySpec *key_specs;
 	Key *keys;			   /* for hashing */
 	VectorExpr *condition; /* on a pair, beyond the keys; may be NULL */
+	struct Band *band;	   /* may be NULL */
 	JoinShape outer;
 	JoinShape inner;
 	size_t memory_limit;

@@ -13,6 +13,8 @@
 /* A group has a word for its chain, and two to four slots. */
 #define GROUP_BYTES (sizeof(uint64) + 3 * sizeof(uint32))
 
+#define BAND_BYTES (3 * sizeof(double))
+
 /* What an interned key takes, beyond twice its bytes. */
 #define INTERNED_BYTES 160
 #define ALLOCATION_BYTES 24
@@ -97,7 +99,8 @@ join_size_add_rows(JoinSize *size, const JoinSpec *spec, const Column *const *co
 {
 	const ValueType *types = spec->inner.layouts[0].types;
 	JoinSize more = {.rows = rows.count};
-	size_t width = sizeof(uint32) + ((spec->rules & JOIN_MARKS_INNER) != 0);
+	size_t width =
+		sizeof(uint32) + ((spec->rules & JOIN_MARKS_INNER) != 0) + (spec->band ? BAND_BYTES : 0);
 
 	for (int i = 0; i < spec->inner.column_count; i++)
 	{
