@@ -88,5 +88,18 @@ SELECT name, calls_for(source, condition) FROM (VALUES
     ('a key that the branches prune by', 'select p, sum(i) k from t where dear(i) >= 0 group by p', 'where p = 1')
     ) q (name, source, condition);
 
+-- Groups that are as many as the rows cost less to make again.  The function tells whether a table keeps them.
+CREATE FUNCTION is_kept() RETURNS bigint STABLE LANGUAGE sql
+    RETURN (SELECT count(*) FROM pg_class WHERE relname LIKE 'hiveql\_shared\_%');
+CALL hive.exec('create table big (i bigint, j bigint)');
+INSERT INTO big SELECT n, n % 10 FROM generate_series(1, 800000) n;
+CREATE FUNCTION kept_for(key text) RETURNS text[] LANGUAGE plpgsql AS $$
+BEGIN
+    CALL hive.exec(format('from (select count(*) k from big group by %s) s
+        insert overwrite table one select is_kept() limit 1 insert overwrite table two select k limit 1', key));
+    RETURN t.outcome('TABLE one');
+END $$;
+SELECT kept_for('j'), kept_for('i');
+
 SET client_min_messages = error;
 DROP SCHEMA scratch CASCADE;

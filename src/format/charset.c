@@ -9,6 +9,8 @@
 
 #include "catalog/namespace.h"
 
+#include "utf8.h"
+
 void
 charset_init(Charset *charset, int encoding)
 {
@@ -109,7 +111,7 @@ broken_length(const uint8 *text, int room)
 
 	if (most > 1 && (text[1] < least_second || (text[0] == 0xF4 && text[1] > 0x8F)))
 		return 1;
-	while (length < most && (text[length] & 0xC0) == 0x80)
+	while (length < most && utf8_continues((char) text[length]))
 		length++;
 	return length;
 }

@@ -53,7 +53,7 @@ unicode_count_slowly(Slice text)
 	int32 count = text.size > 0;
 
 	for (int32 at = 1; at < text.size; at++)
-		count += !unicode_continues(text.bytes[at]);
+		count += !utf8_continues(text.bytes[at]);
 	return count;
 }
 

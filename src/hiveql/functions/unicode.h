@@ -10,23 +10,18 @@
 
 #include "vector/builder.h"
 #include "hiveql/runtime/define.h"
+#include "utf8.h"
 
 #define UNICODE_REPLACEMENT 0xFFFD
 
 /* The flags of a quick step that makes a text of the characters of others. */
 #define STEP_ON_CHARACTERS (STEP_INLINE | STEP_UTF8 | STEP_KEEPS_ASCII)
 
-static ALWAYS_INLINE bool
-unicode_continues(char byte)
-{
-	return (byte & 0xC0) == 0x80;
-}
-
 /* Where the character that starts there ends. */
 static ALWAYS_INLINE int32
 unicode_end(Slice text, int32 at)
 {
-	for (at++; at < text.size && unicode_continues(text.bytes[at]);)
+	for (at++; at < text.size && utf8_continues(text.bytes[at]);)
 		at++;
 	return at;
 }

@@ -11,6 +11,7 @@
 
 #include "hiveql/runtime/cast.h"
 #include "hiveql/runtime/parts.h"
+#include "utf8.h"
 #include "value/print.h"
 
 #define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
@@ -100,7 +101,7 @@ spell_binary(const bytea *binary, Arena *arena)
 		/* A sequence that was cut short is one fault. */
 		int rest = (uint8) *at >= 0xE0 && (uint8) *at <= 0xF4 ? pg_utf_mblen((uint8 *) at) - 2 : 0;
 
-		for (at++; rest > 0 && at < end && (*at & 0xC0) == 0x80; rest--)
+		for (at++; rest > 0 && at < end && utf8_continues((char) *at); rest--)
 			at++;
 	}
 

@@ -19,6 +19,9 @@
 #define TABLE_COST 1000.0
 #define STORING_FACTOR 4
 
+/* About what the planner charges for giving a row, which no table saves. */
+#define GIVING_COST 0.25
+
 typedef struct Sharing
 {
 	QuerySharing asked;
@@ -71,12 +74,16 @@ costs_more_to_repeat(const Sharing *sharing, Query *query, const char *sql)
 	if (!combines_rows((Node *) query, NULL) || !may_make_table())
 		return false;
 
+	/* Only the tables of a join are sampled (scan/statistics.h), which tells how many groups there are. */
+	char *joined =
+		psprintf("SELECT source.* FROM (%s) source, pg_catalog.generate_series(1, 1)", sql);
 	const Plan *plan =
-		pg_plan_query(copyObjectImpl(query), sql, CURSOR_OPT_PARALLEL_OK, NULL)->planTree;
+		pg_plan_query(linitial(run_analyze(joined)), joined, CURSOR_OPT_PARALLEL_OK, NULL)
+			->planTree;
 	Cost reading =
 		plan->plan_rows * (cpu_tuple_cost + cpu_operator_cost * list_length(query->targetList));
 
-	return (sharing->branches - 1) * plan->total_cost >
+	return (sharing->branches - 1) * (plan->total_cost - GIVING_COST * plan->plan_rows) >
 		   TABLE_COST + (STORING_FACTOR + sharing->branches) * reading;
 }
 
