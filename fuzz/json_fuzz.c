@@ -48,7 +48,7 @@ check_value(const Batch *batch, int row, JsonSpan span)
 	uint32 length = span.end - start - 2;
 
 	REQUIRE((span.start >= JSON_ESCAPED) == (memchr(inside, '\\', length) != NULL));
-	REQUIRE(json_unescape(inside, length, palloc(length)) <= length);
+	REQUIRE(json_unescape(inside, length, palloc(length + TEXT_PADDING), NULL) <= length);
 }
 
 static void

@@ -52,4 +52,35 @@ SELECT compare('timestamptz', $$moment() || one_of('', ' ') || one_of('', 'Z', '
 SET timezone = 'Australia/Lord_Howe';
 SELECT compare('timestamptz', $$(timestamp '2024-04-04' + id % 2 * interval '182 days' + id * interval '5 min')::text$$, $$, timezone 'Australia/Lord_Howe'$$);
 RESET timezone;
+
+-- Arrays, composite values and jsonb are laid out to the byte as PostgreSQL does it.
+CREATE TYPE item AS (flag boolean, code int2, name text, price numeric(8, 2), weight real, id uuid,
+                     day date, size char(3), big int8);
+CREATE FUNCTION maybe(anyelement) RETURNS anyelement LANGUAGE sql AS 'SELECT CASE WHEN random() < 0.8 THEN $1 END';
+CREATE FUNCTION any_name() RETURNS text LANGUAGE sql
+    RETURN repeat(one_of('a', 'é', 'bc', 'd"'), one_of('1', '2', '3', '126', '127')::int);
+CREATE FUNCTION any_item() RETURNS item LANGUAGE sql
+    RETURN ROW(maybe(random() < 0.5), maybe(random() * 999), maybe(any_name()), maybe(random() * 1e4), maybe(random()),
+               maybe(md5(random()::text)), date '2000-01-01' + (random() * 999)::int, maybe(one_of('S', 'XL')), random() * 1e15)::item;
+CREATE TABLE orders AS
+SELECT id, any_item() AS best, array_agg(any_item()) AS items, array_agg(any_name()) AS names,
+       array_agg(random()::real) AS weights, array_agg(round(random()::numeric, n % 5)) AS prices,
+       jsonb_object_agg(one_of('k', 'key', 'é') || n, one_of('a', 'bc')) AS notes
+FROM generate_series(1, 300) id, generate_series(1, CASE WHEN id = 7 THEN 1500 ELSE 1 + id * 7 % 40 END) n GROUP BY id;
+CREATE FUNCTION compare_orders(format text) RETURNS TABLE (same bigint) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL t.define('ordered', 'id int, best item, items item[], names text[], weights real[], prices numeric[], notes jsonb',
+                  'ordered_' || format, format('format %L', format));
+    INSERT INTO ordered TABLE orders;
+    RETURN QUERY SELECT count(*) FROM ordered a JOIN orders b USING (id)
+        WHERE a::text = b::text AND ROW(a.names, a.weights, a.prices, a.notes)::record *= ROW(b.names, b.weights, b.prices, b.notes)::record
+          AND pg_column_size(a.best) = pg_column_size(ROW((b.best).*)::item);
+END $$;
+SELECT format, compare_orders(format) FROM unnest('{text,json}'::text[]) format;
+
+CREATE TABLE documents AS
+SELECT id, jsonb_build_object('order', to_jsonb(orders) - 'items', 'none', NULL, 'empty', '[{}, [], -0.0]'::jsonb) AS document FROM orders;
+CALL t.dump('documents', 'SELECT to_jsonb(documents) FROM documents', $$FORMAT csv, QUOTE E'\x01', DELIMITER E'\x02'$$);
+CALL t.define('scanned', 'id int, document jsonb', 'documents', $$format 'json'$$);
+SELECT count(*) FROM scanned a JOIN documents b USING (id) WHERE ROW(a.document)::record *= ROW(b.document)::record;
 DROP SCHEMA scratch CASCADE;

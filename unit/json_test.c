@@ -198,7 +198,7 @@ note_member(const char *key, const char *key_end, Found value, Found *found)
 {
 	char name[MAX_LINE];
 	int column = -1;
-	uint32_t length = json_unescape(key + 1, key_end - key - 2, name);
+	uint32_t length = json_unescape(key + 1, key_end - key - 2, name, NULL);
 
 	name[length] = '\0';
 	if (strlen(name) != length)
@@ -339,9 +339,11 @@ check_depth(int depth, JsonFault expected)
 static void
 check_unescape(const char *escaped, const char *expected)
 {
-	char plain[64];
+	char padded[64 + TEXT_PADDING] = "";
+	char plain[64 + TEXT_PADDING];
 
-	plain[json_unescape(escaped, strlen(escaped), plain)] = '\0';
+	stpcpy(padded, escaped);
+	plain[json_unescape(padded, strlen(escaped), plain, NULL)] = '\0';
 	CHECK(strcmp(plain, expected) == 0, "%s", escaped);
 }
 

@@ -163,11 +163,11 @@ check_shortest(double value, bool is_single)
 {
 	char text[DIGITS_ROOM];
 	char expected[64];
-	char *end = digits_shortest(text, value, is_single);
+	Shortest shortest = digits_find_shortest(value, is_single);
 
-	if (end == NULL)
+	if (shortest.digits == 0)
 		return false;
-	*end = '\0';
+	*digits_put_shortest(text, shortest, value < 0, is_single) = '\0';
 	for (int decimals = 1;; decimals++)
 	{
 		snprintf(expected, sizeof(expected), "%.*f", decimals, value);
@@ -185,6 +185,11 @@ check_printing(void)
 	int answered = 0;
 
 	digits_init();
+	for (int power = -10; power < 24; power++)
+	{
+		check_shortest((double) (INT64_C(1) << (power + 10)) / 1024, false);
+		check_shortest((double) (INT64_C(1) << (power + 10)) / 1024, true);
+	}
 	for (int round = 0; round < rounds; round++)
 	{
 		double value = (1 + (double) (random_word() >> 12) * 0x1p-52) * 0x1p-9 *

@@ -20,7 +20,7 @@ typedef struct Json
 	JsonLines *scanner;
 	JsonTarget **targets; /* of each column, once it is read */
 	StringInfoData maps;
-	const char *data;
+	JsonText text;
 } Json;
 
 #define JSON_PROBLEM(message, hint) \
@@ -78,9 +78,8 @@ split(void *argument, const LineBatch *lines, int *widths, const LineProblem **p
 	size_t length = lines->ends[lines->count - 1];
 	char *maps = scratch_space(&state->maps, json_maps_size(length));
 
-	state->data = lines->data;
-	json_lines_scan(state->scanner, json_text(lines->data, length, maps), lines->starts,
-					lines->ends, lines->count, faults);
+	state->text = json_text(lines->data, length, maps);
+	json_lines_scan(state->scanner, state->text, lines->starts, lines->ends, lines->count, faults);
 	for (int row = 0; row < lines->count; row++)
 	{
 		widths[row] = faults[row] == JSON_FAULT_NONE ? state->schema->count : 0;
@@ -133,18 +132,23 @@ cut_values(const char *data, const JsonSpan *spans, Selection rows, Column *colu
 	return starts & JSON_ESCAPED;
 }
 
-static void
+/* Returns whether the texts must be checked or converted. */
+static bool
 unescape_column(const JsonSpan *spans, Selection rows, Column *column, Arena *arena)
 {
+	bool is_invalid = false;
+
 	foreach_row(row, rows)
 		if (spans[row].start & JSON_ESCAPED)
 		{
 			char *plain = arena_allocate(arena, column->sizes[row]);
 
-			column->sizes[row] =
-				(int) json_unescape(column->values[row].text, column->sizes[row], plain);
+			column->sizes[row] = (int) json_unescape(column->values[row].text, column->sizes[row],
+													 plain, &is_invalid);
 			column->values[row].text = plain;
 		}
+	column->is_ascii = false;
+	return is_invalid || GetDatabaseEncoding() != PG_UTF8;
 }
 
 /* Only a string can be the marker.  "quotes" is 1 if the column's texts still have theirs. */
@@ -152,7 +156,7 @@ static void
 find_markers(const Json *state, const JsonSpan *spans, Selection rows, Column *column, int quotes)
 {
 	foreach_row(row, rows)
-		if (!column->nulls[row] && state->data[json_start(spans[row])] == '"' &&
+		if (!column->nulls[row] && state->text.data[json_start(spans[row])] == '"' &&
 			is_null_marker(state->marker, column->values[row].text + quotes,
 						   column->sizes[row] - 2 * quotes))
 			column->has_nulls = column->nulls[row] = true;
@@ -169,15 +173,16 @@ cut(void *argument, int field, Selection rows, Column *column, Arena *arena)
 	bool has_escapes = false;
 
 	if (is_scalar)
-		has_escapes =
-			cut_values(state->data, spans, rows, column, true, json_target_empty_is_null(target));
+		has_escapes = cut_values(state->text.data, spans, rows, column, true,
+								 json_target_empty_is_null(target));
 	else
-		cut_values(state->data, spans, rows, column, false, 0);
-	if (has_escapes)
-		unescape_column(spans, rows, column, arena);
+		cut_values(state->text.data, spans, rows, column, false, 0);
+
+	bool has_new_bytes = has_escapes && unescape_column(spans, rows, column, arena);
+
 	if (state->marker.length >= 0)
 		find_markers(state, spans, rows, column, !is_scalar);
-	return has_escapes;
+	return has_new_bytes;
 }
 
 static Datum
@@ -186,5 +191,24 @@ parse(void *state, int field, ValueParser *parser, const char *text, int length)
 	return json_value_parse(target_of(state, field), text, length);
 }
 
-const LineFormat json_format = {
-	.create = create, .split = split, .cut = cut, .parse = parse, .has_parse = has_parse};
+/* A value that was converted or mended no longer lies in its line. */
+static Selection
+parse_fast(void *argument, int field, Column *column, Selection rows, uint16 *space, Arena *arena)
+{
+	Json *state = argument;
+	const JsonSpan *spans = json_lines_column(state->scanner, field);
+	bool is_in_place = GetDatabaseEncoding() == PG_UTF8;
+
+	foreach_row(row, rows)
+		is_in_place &= column->values[row].text == state->text.data + json_start(spans[row]);
+	if (!is_in_place)
+		return rows;
+	return json_value_parse_fast(target_of(state, field), &state->text, column, rows, space, arena);
+}
+
+const LineFormat json_format = {.create = create,
+								.split = split,
+								.cut = cut,
+								.parse = parse,
+								.parse_fast = parse_fast,
+								.has_parse = has_parse};

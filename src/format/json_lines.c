@@ -12,7 +12,7 @@
  *
  * So no key is looked up, the values of a pass are mostly of one kind, and no step waits for the one
  * before.  A line whose cursor does not reach its end is walked again by itself, and may add its
- * keys to the layout.
+ * keys to the layout.  Where the keys are in no order, the passes are soon left out.
  */
 #include "format/json_lines.h"
 
@@ -21,22 +21,29 @@
 /* The layout has room for this many keys besides the columns. */
 #define SPARE_KEYS 256
 
-typedef struct Key
-{
-	char bytes[80]; /* then zeroes */
-	uint32_t length;
-	int slot;
-} Key;
-
-_Static_assert(sizeof(Key) <= PADDING, "a key is compared at the end of the last line");
+/* Tiles whose lines are only walked, after so many in a row of which few fitted the layout. */
+#define PAUSE 256
+#define MISFITS 8
 
 /* The kind of value that a pass tries first. */
 typedef enum Usual
 {
 	USUAL_STRING,
 	USUAL_NUMBER,
+	USUAL_CONTAINER,
 	USUAL_OTHER,
 } Usual;
+
+typedef struct Key
+{
+	char bytes[80]; /* then zeroes */
+	uint32_t length;
+	int slot;
+	Usual usual;
+	bool is_sparse; /* many lines lacked it in the last pass */
+} Key;
+
+_Static_assert(sizeof(Key) <= PADDING, "a key is compared at the end of the last line");
 
 struct JsonLines
 {
@@ -46,6 +53,8 @@ struct JsonLines
 	Key *layout;
 	int keys;
 	int capacity;
+	int misfits;
+	int pause;
 
 	/* The batch.  A slot's values are cleared when it is first used. */
 	JsonText text;
@@ -109,39 +118,86 @@ take_any_value(const JsonText *text, size_t key_length, Tile *tile, size_t line,
 	tile->cursors[line] = data[at] == ',' ? next : tile->ends[line];
 }
 
+/* Some lines of a tile. */
+typedef struct Listed
+{
+	size_t count;
+	uint8_t lines[TILE_ROWS];
+} Listed;
+
+/* A key as it is compared, a word at a time.  The last word overlaps the one before. */
+typedef struct KeyWords
+{
+	const char *bytes;
+	size_t length;
+	size_t count; /* 3 stands for any more */
+	uint64_t mask;
+	uint64_t head;
+	uint64_t tail;
+} KeyWords;
+
+static ALWAYS_INLINE KeyWords
+words_of(const Key *key, size_t count)
+{
+	return (KeyWords){key->bytes,
+					  key->length,
+					  count,
+					  count == 1 ? first_bytes(key->length) : UINT64_MAX,
+					  load_word(key->bytes),
+					  count > 1 ? load_word(key->bytes + key->length - 8) : 0};
+}
+
+static ALWAYS_INLINE bool
+is_at_key(const char *data, KeyWords key)
+{
+	uint64_t difference = (load_word(data) & key.mask) ^ key.head;
+
+	for (size_t next = 8; key.count > 2 && next < key.length - 8; next += 8)
+		difference |= load_word(data + next) ^ load_word(key.bytes + next);
+	return (difference | (key.count > 1 ? load_word(data + key.length - 8) ^ key.tail : 0)) == 0;
+}
+
 /*
  * Takes the key where its value is of the usual kind, with no space after it.  Lists the other lines
- * that have it, and returns how many; so there is no call here, and all stays in registers.
+ * that have it; so only a container takes a call here, and all stays in registers.  Returns how many
+ * lines lack the key.
  */
 static ALWAYS_INLINE size_t
-take_usual(JsonText text, const Key *key, Tile *tile, JsonSpan *values, uint8_t *others,
-		   Usual usual, size_t words)
+take_usual(const JsonText *whole, KeyWords key, Tile *tile, JsonSpan *values, Listed *others,
+		   Usual usual, bool is_sparse)
 {
+	const JsonText text = *whole;
 	const char *const data = text.data;
-	const size_t length = key->length;
-	const size_t count = tile->count;
+	size_t count = is_sparse ? 0 : tile->count;
 	size_t other_count = 0;
+	uint8_t having[TILE_ROWS];
 
-	/* The last word overlaps the one before. */
-	const uint64_t mask = words == 1 ? first_bytes(length) : UINT64_MAX;
-	const uint64_t head = load_word(key->bytes);
-	const uint64_t tail = words > 1 ? load_word(key->bytes + length - 8) : 0;
-
-	for (size_t line = 0; line < count; line++)
+	/* Which lines lack a sparse key can't be foreseen, so no branch depends on it. */
+	for (int line = 0; is_sparse && line < tile->count; line++)
 	{
-		size_t at = tile->cursors[line];
-		uint64_t difference = (load_word(data + at) & mask) ^ head;
+		having[count] = line;
+		count += is_at_key(data + tile->cursors[line], key);
+	}
 
-		for (size_t next = 8; words > 2 && next < length - 8; next += 8)
-			difference |= load_word(data + at + next) ^ load_word(key->bytes + next);
-		at += length;
-		if (UNLIKELY(difference != 0 || (words > 1 && load_word(data + at - 8) != tail)))
+	size_t lacking = tile->count - count;
+
+	for (size_t i = 0; i < count; i++)
+	{
+		size_t line = is_sparse ? having[i] : i;
+		size_t at = tile->cursors[line];
+
+		if (!is_sparse && UNLIKELY(!is_at_key(data + at, key)))
+		{
+			lacking++;
 			continue;
+		}
+		at += key.length;
 
 		size_t end = usual == USUAL_STRING
 						 ? (LIKELY(data[at] == '"') ? json_string_end(&text, at) : 0)
-					 : usual == USUAL_NUMBER ? json_number_end(&text, at)
-											 : 0;
+					 : usual == USUAL_NUMBER	? json_number_end(&text, at)
+					 : usual == USUAL_CONTAINER ? json_container_end(whole, at)
+												: 0;
 
 		if (UNLIKELY(end == 0))
 			end = json_plain_end(&text, at);
@@ -154,38 +210,57 @@ take_usual(JsonText text, const Key *key, Tile *tile, JsonSpan *values, uint8_t 
 			tile->complete[line] = true;
 		}
 		else
-			others[other_count++] = line;
+			others->lines[other_count++] = line;
 	}
-	return other_count;
+	others->count = other_count;
+	return lacking;
 }
 
 #define USUAL_VARIANT(name, usual) \
 	static __attribute__((noinline)) size_t name(const JsonText *text, const Key *key, Tile *tile, \
-												 JsonSpan *values, uint8_t *others) \
+												 JsonSpan *values, Listed *others) \
 	{ \
-		return key->length <= 8	   ? take_usual(*text, key, tile, values, others, usual, 1) \
-			   : key->length <= 16 ? take_usual(*text, key, tile, values, others, usual, 2) \
-								   : take_usual(*text, key, tile, values, others, usual, 3); \
+		size_t words = (key->length + 7) / 8; \
+\
+		if (key->is_sparse) \
+			return take_usual(text, words_of(key, words), tile, values, others, usual, true); \
+		if (words == 1) \
+			return take_usual(text, words_of(key, 1), tile, values, others, usual, false); \
+		if (words == 2) \
+			return take_usual(text, words_of(key, 2), tile, values, others, usual, false); \
+		return take_usual(text, words_of(key, 3), tile, values, others, usual, false); \
 	}
 
 USUAL_VARIANT(take_strings, USUAL_STRING)
 USUAL_VARIANT(take_numbers, USUAL_NUMBER)
+USUAL_VARIANT(take_containers, USUAL_CONTAINER)
 USUAL_VARIANT(take_words, USUAL_OTHER)
 
-/* The first line's value tells what kind is usual. */
+/* The first line's value, if it has one, tells what kind will be usual next time. */
 static void
-take_key(JsonLines *lines, const Key *key, Tile *tile)
+take_key(JsonLines *lines, Key *key, Tile *tile)
 {
 	const JsonText *text = &lines->text;
 	JsonSpan *values = use_slot(lines, key->slot) + tile->first;
-	char first = text->data[tile->cursors[0] + key->length];
-	uint8_t others[TILE_ROWS];
-	size_t count = (first == '"'   ? take_strings
-					: first <= '9' ? take_numbers
-								   : take_words)(text, key, tile, values, others);
+	size_t first = tile->cursors[0];
+	Listed others;
+	size_t lacking =
+		(key->usual == USUAL_STRING		 ? take_strings
+		 : key->usual == USUAL_NUMBER	 ? take_numbers
+		 : key->usual == USUAL_CONTAINER ? take_containers
+										 : take_words)(text, key, tile, values, &others);
 
-	for (size_t i = 0; i < count; i++)
-		take_any_value(text, key->length, tile, others[i], &values[others[i]]);
+	for (size_t i = 0; i < others.count; i++)
+		take_any_value(text, key->length, tile, others.lines[i], &values[others.lines[i]]);
+
+	char byte = text->data[first + key->length];
+
+	key->is_sparse = lacking > TILE_ROWS / 16;
+	if (tile->cursors[0] != first && byte != 'n')
+		key->usual = byte == '"'				  ? USUAL_STRING
+					 : byte <= '9'				  ? USUAL_NUMBER
+					 : byte == '[' || byte == '{' ? USUAL_CONTAINER
+												  : USUAL_OTHER;
 }
 
 /* Finds a key in the layout from "*next" on, or puts it there.  False if it can't be held. */
@@ -259,16 +334,21 @@ walk_line(JsonLines *lines, int row, size_t at, bool learns)
 															 : JSON_FAULT_TRAILING;
 }
 
-/* What the passes took of a line is walked again, in the same order, so it need not be undone. */
-static void
+/*
+ * What the passes took of a line is walked again, in the same order, so it need not be undone.
+ * Returns how many lines it walked.
+ */
+static int
 walk_rest(JsonLines *lines, const Tile *tile, const uint32_t *starts, uint8_t *faults)
 {
-	bool learns = true;
+	bool learns = lines->pause == 0;
+	int walked = 0;
 
 	for (int row = tile->first; row < tile->first + tile->count; row++)
 	{
 		if (tile->complete[row - tile->first])
 			continue;
+		walked++;
 		faults[row] = walk_line(lines, row, starts[row], false);
 		if (faults[row] != JSON_FAULT_NONE)
 			for (int i = 0; i < lines->used_count; i++)
@@ -279,6 +359,24 @@ walk_rest(JsonLines *lines, const Tile *tile, const uint32_t *starts, uint8_t *f
 			learns = false;
 		}
 	}
+	return walked;
+}
+
+/* Returns how many lines did not fit the layout. */
+static int
+take_keys(JsonLines *lines, Tile *tile, const uint32_t *starts, uint8_t *faults)
+{
+	const char *data = lines->text.data;
+
+	for (int line = 0; line < tile->count; line++)
+	{
+		size_t at = json_skip_spaces(data, starts[tile->first + line]);
+
+		tile->cursors[line] = data[at] == '{' ? json_skip_spaces(data, at + 1) : tile->ends[line];
+	}
+	for (int key = 0; key < lines->keys; key++)
+		take_key(lines, &lines->layout[key], tile);
+	return memchr(tile->complete, false, tile->count) ? walk_rest(lines, tile, starts, faults) : 0;
 }
 
 void
@@ -298,17 +396,18 @@ json_lines_scan(JsonLines *lines, JsonText text, const uint32_t *starts, const u
 					 .ends = ends + first};
 
 		json_mark(text, lines->simd, starts[first], tile.ends[tile.count - 1]);
-		for (int line = 0; line < tile.count; line++)
+		if (lines->pause > 0)
 		{
-			size_t at = json_skip_spaces(text.data, starts[first + line]);
-
-			tile.cursors[line] =
-				text.data[at] == '{' ? json_skip_spaces(text.data, at + 1) : tile.ends[line];
-		}
-		for (int key = 0; key < lines->keys; key++)
-			take_key(lines, &lines->layout[key], &tile);
-		if (memchr(tile.complete, false, tile.count) != NULL)
 			walk_rest(lines, &tile, starts, faults);
+			lines->pause--;
+		}
+		else if (take_keys(lines, &tile, starts, faults) <= TILE_ROWS * 3 / 4)
+			lines->misfits = 0;
+		else if (++lines->misfits == MISFITS)
+		{
+			lines->misfits = 0;
+			lines->pause = PAUSE;
+		}
 	}
 }
 

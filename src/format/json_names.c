@@ -11,7 +11,8 @@
 
 typedef struct Entry
 {
-	const char *text; /* padded; NULL in a free entry */
+	uint64_t words[2]; /* the first bytes, then zeroes */
+	const char *text;  /* padded; NULL in a free entry */
 	uint32_t length;
 	int index;
 } Entry;
@@ -35,12 +36,14 @@ lower_case(uint64_t word)
 static ALWAYS_INLINE uint32_t
 hash(const char *text, uint32_t length)
 {
-	uint64_t sum = (uint64_t) length << 32;
+	const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
+	uint64_t sum = ((load_word(text) | EACH_BYTE(0x20)) & first_bytes(length)) * odd;
 
-	for (uint32_t at = 0; at < length; at += 8)
+	sum = (sum >> 29 ^ sum ^ ((load_word(text + 8) | EACH_BYTE(0x20)) & next_bytes(length))) * odd;
+	for (uint32_t at = 16; UNLIKELY(at < length); at += 8)
 		sum = (sum >> 29 ^ sum ^
 			   ((load_word(text + at) | EACH_BYTE(0x20)) & first_bytes(length - at))) *
-			  UINT64_C(0x9E3779B97F4A7C15);
+			  odd;
 	return (uint32_t) (sum >> 48);
 }
 
@@ -49,7 +52,8 @@ json_names_create(const char *const *names, int count, JsonAllocator allocate)
 {
 	size_t size = 8;
 
-	while (size < 4 * (size_t) count)
+	/* A collision costs a branch that can't be foreseen, so a small table is kept sparse. */
+	while (size < 4 * (size_t) count || (size < 32 * (size_t) count && size < 256))
 		size *= 2;
 
 	JsonNames *table = allocate(sizeof(JsonNames) + size * sizeof(Entry));
@@ -63,12 +67,13 @@ json_names_create(const char *const *names, int count, JsonAllocator allocate)
 			continue;
 
 		uint32_t length = (uint32_t) strlen(names[index]);
-		char *text = strncpy(allocate(length + 8), names[index], length + 8);
+		char *text = strncpy(allocate(length + 16), names[index], length + 16);
 		uint32_t place = hash(text, length);
 
 		while (table->entries[place & table->mask].text != NULL)
 			place++;
-		table->entries[place & table->mask] = (Entry){text, length, index};
+		table->entries[place & table->mask] =
+			(Entry){{load_word(text), load_word(text + 8)}, text, length, index};
 	}
 	return table;
 }
@@ -103,20 +108,20 @@ look_up(const JsonNames *names, const char *key, uint32_t length)
 	}
 }
 
-int
-json_names_slot(const JsonNames *names, const char *data, JsonSpan key)
+static __attribute__((noinline)) int
+find_any_key(const JsonNames *names, const char *data, JsonSpan key)
 {
 	const int unknown = JSON_SLOTS(names->count) - 1;
 	const char *text = data + json_start(key) + 1;
 	uint32_t length = key.end - json_start(key) - 2;
-	char plain[LONGEST_ESCAPED_KEY + 8];
+	char plain[LONGEST_ESCAPED_KEY + TEXT_PADDING];
 
 	if (UNLIKELY(key.start & JSON_ESCAPED))
 	{
 		if (length > LONGEST_ESCAPED_KEY)
 			return unknown;
-		length = json_unescape(text, length, plain);
-		store_word(plain + length, 0);
+		length = json_unescape(text, length, plain, NULL);
+		memset(plain + length, 0, 16);
 		text = plain;
 	}
 
@@ -130,4 +135,25 @@ json_names_slot(const JsonNames *names, const char *data, JsonSpan key)
 		return slot < 0 ? unknown : JSON_LOOSE_SLOT(slot / 2);
 	}
 	return slot < 0 ? unknown : slot;
+}
+
+/* Most keys are short, and either equal the first name that is tried or meet a free entry. */
+int
+json_names_slot(const JsonNames *names, const char *data, JsonSpan key)
+{
+	uint32_t length = key.end - key.start - 2; /* great, if it has escapes */
+
+	if (LIKELY(length <= 16))
+	{
+		const char *text = data + key.start + 1;
+		const Entry *entry = &names->entries[hash(text, length) & names->mask];
+		uint64_t difference = ((load_word(text) & first_bytes(length)) ^ entry->words[0]) |
+							  ((load_word(text + 8) & next_bytes(length)) ^ entry->words[1]) |
+							  (length ^ entry->length);
+		bool is_free = entry->text == NULL;
+
+		if (LIKELY(is_free | (difference == 0)))
+			return is_free ? JSON_SLOTS(names->count) - 1 : JSON_EXACT_SLOT(entry->index);
+	}
+	return find_any_key(names, data, key);
 }

@@ -5,6 +5,10 @@
 #include "format/json_scan.h"
 
 #include "utf8.h"
+#include "value/lanes.h"
+
+/* How deep json_container_end goes. */
+#define USUAL_DEPTH 16
 
 /* What each character stands for after a backslash. */
 static const char escapes[256] = {['"'] = '"',	['\\'] = '\\', ['/'] = '/',	 ['b'] = '\b',
@@ -18,22 +22,25 @@ json_mark(JsonText text, const SimdLayer *simd, uint32_t first, uint32_t last)
 					text.digit_stops + first / 8);
 }
 
-/* The number that four hexadecimal digits spell, or -1. */
-static int
+/* One more than the value of each hexadecimal digit. */
+static const uint8_t hexadecimals[256] = {
+	['0'] = 1, 2,  3,  4,  5,  6,		   7,  8,  9,  10, ['A'] = 11,
+	12,		   13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+
+/* The number that four hexadecimal digits spell, or one above 0xFFFF. */
+static ALWAYS_INLINE uint32_t
 code_unit(const char *text)
 {
-	int unit = 0;
+	const uint8_t *digits = (const uint8_t *) text;
 
-	for (int i = 0; i < 4; i++)
-	{
-		unsigned digit = (uint8_t) text[i] - '0';
-		unsigned letter = ((uint8_t) text[i] | 0x20) - 'a';
+	return (hexadecimals[digits[0]] - 1U) << 12 | (hexadecimals[digits[1]] - 1U) << 8 |
+		   (hexadecimals[digits[2]] - 1U) << 4 | (hexadecimals[digits[3]] - 1U);
+}
 
-		if (digit > 9 && letter > 5)
-			return -1;
-		unit = unit << 4 | (int) (digit <= 9 ? digit : letter + 10);
-	}
-	return unit;
+static ALWAYS_INLINE bool
+is_code_escape(const char *text)
+{
+	return memcmp(text, "\\u", 2) == 0;
 }
 
 static JsonFault
@@ -42,15 +49,81 @@ scan_string(const JsonText *text, size_t *place)
 	const char *data = text->data;
 	size_t at = json_next_stop(text->string_stops, *place + 1);
 
-	for (; data[at] != '"'; at = json_next_stop(text->string_stops, at + 2))
+	for (; data[at] != '"'; at = json_next_stop(text->string_stops, at))
 	{
 		if (data[at] != '\\')
 			return is_line_end(data[at]) ? JSON_FAULT_UNFINISHED : JSON_FAULT_CONTROL;
-		if (data[at + 1] == 'u' ? code_unit(data + at + 2) < 0 : !escapes[(uint8_t) data[at + 1]])
-			return JSON_FAULT_ESCAPE;
+		if (escapes[(uint8_t) data[at + 1]])
+		{
+			at += 2;
+			continue;
+		}
+
+		/* Text outside ASCII is often a run of these. */
+		do
+		{
+			if (data[at + 1] != 'u' || code_unit(data + at + 2) > 0xFFFF)
+				return JSON_FAULT_ESCAPE;
+			at += 6;
+		} while (is_code_escape(data + at));
 	}
 	*place = at + 1;
 	return JSON_FAULT_NONE;
+}
+
+static size_t usual_container_end(const JsonText *text, size_t at, int depth);
+
+/* The end of a string with escapes, an array or an object; else 0. */
+static size_t
+unplain_end(const JsonText *text, size_t at, int depth)
+{
+	if (text->data[at] == '"')
+		return scan_string(text, &at) == JSON_FAULT_NONE ? at : 0;
+	return depth < USUAL_DEPTH ? usual_container_end(text, at, depth + 1) : 0;
+}
+
+static ALWAYS_INLINE size_t
+members_end(const JsonText *whole, size_t at, int depth, char closer)
+{
+	const JsonText text = *whole;
+	const char *const data = text.data;
+
+	if (data[at + 1] == closer)
+		return at + 2;
+	do
+	{
+		at++;
+		if (UNLIKELY(data[at] == ' '))
+			at++;
+		if (closer == '}')
+		{
+			if (data[at] != '"' || (at = json_string_end(&text, at)) == 0 || data[at++] != ':')
+				return 0;
+			if (UNLIKELY(data[at] == ' '))
+				at++;
+		}
+
+		size_t end = json_plain_end(&text, at);
+
+		if (UNLIKELY(end == 0) && (end = unplain_end(whole, at, depth)) == 0)
+			return 0;
+		at = end;
+	} while (data[at] == ',');
+	return data[at] == closer ? at + 1 : 0;
+}
+
+static size_t
+usual_container_end(const JsonText *text, size_t at, int depth)
+{
+	return text->data[at] == '['   ? members_end(text, at, depth, ']')
+		   : text->data[at] == '{' ? members_end(text, at, depth, '}')
+								   : 0;
+}
+
+size_t
+json_container_end(const JsonText *text, size_t at)
+{
+	return usual_container_end(text, at, 1);
 }
 
 static ALWAYS_INLINE JsonFault
@@ -121,9 +194,15 @@ JsonFault
 json_scan_any(const JsonText *text, size_t at, JsonSpan *span)
 {
 	char first = text->data[at];
-	size_t end = at;
-	JsonFault fault =
-		first == '{' || first == '[' ? scan_container(text, &end) : scan_scalar(text, &end);
+	size_t end = json_container_end(text, at);
+	JsonFault fault = JSON_FAULT_NONE;
+
+	if (end == 0)
+	{
+		end = at;
+		fault = first == '{' || first == '[' ? scan_container(text, &end) : scan_scalar(text, &end);
+	}
+
 	bool escaped = first == '"' && json_next_stop(text->string_stops, at + 1) + 1 < end;
 
 	*span = (JsonSpan){(uint32_t) at | (escaped ? JSON_ESCAPED : 0), (uint32_t) end};
@@ -131,34 +210,43 @@ json_scan_any(const JsonText *text, size_t at, JsonSpan *span)
 }
 
 uint32_t
-json_unescape(const char *text, uint32_t length, char *out)
+json_unescape(const char *text, uint32_t length, char *out, bool *is_invalid)
 {
+	const Stops stops = lanes_stops('\\', '\\', 0);
 	const char *const end = text + length;
 	const char *const first = out;
-	const char *backslash;
 
-	while ((backslash = memchr(text, '\\', end - text)) != NULL)
+	for (;;)
 	{
-		memcpy(out, text, backslash - text);
-		out += backslash - text;
-		text = backslash + 2;
-		if (backslash[1] != 'u')
+		size_t run = lanes_span(stops, text, end - text, out);
+
+		out += run;
+		text += run;
+		if (text == end)
+			return (uint32_t) (out - first);
+		if (text[1] != 'u')
 		{
-			*out++ = escapes[(uint8_t) backslash[1]];
+			*out++ = escapes[(uint8_t) text[1]];
+			text += 2;
 			continue;
 		}
-
-		uint32_t code = code_unit(text);
-
-		text += 4;
-		if (code >> 10 == 0xD800 >> 10 && text[0] == '\\' && text[1] == 'u' &&
-			code_unit(text + 2) >> 10 == 0xDC00 >> 10)
+		do
 		{
-			code = 0x10000 + ((code & 0x3FF) << 10 | (code_unit(text + 2) & 0x3FF));
+			uint32_t code = code_unit(text + 2);
+
 			text += 6;
-		}
-		out = utf8_put(out, code);
+			if (UNLIKELY(code == 0 || code >> 11 == 0xD800 >> 11))
+			{
+				if (code >> 10 == 0xD800 >> 10 && text < end && is_code_escape(text) &&
+					code_unit(text + 2) >> 10 == 0xDC00 >> 10)
+				{
+					code = 0x10000 + ((code & 0x3FF) << 10 | (code_unit(text + 2) & 0x3FF));
+					text += 6;
+				}
+				else if (is_invalid != NULL)
+					*is_invalid = true;
+			}
+			out = utf8_put(out, code);
+		} while (text < end && is_code_escape(text));
 	}
-	memcpy(out, text, end - text);
-	return (uint32_t) (out - first + (end - text));
 }

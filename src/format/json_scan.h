@@ -94,6 +94,9 @@ json_unexpected(char byte)
 	return is_line_end(byte) ? JSON_FAULT_UNFINISHED : JSON_FAULT_SYNTAX;
 }
 
+/* The end of a valid array or object without tabs or runs of spaces; else 0. */
+extern size_t json_container_end(const JsonText *text, size_t at);
+
 /* Scans any value. */
 extern JsonFault json_scan_any(const JsonText *text, size_t at, JsonSpan *span);
 
@@ -184,8 +187,9 @@ json_scan_key(const JsonText *text, size_t *at, JsonSpan *key)
 
 /*
  * Decodes the inside of a valid string into UTF-8, which is never longer, and returns its length.
- * Half a surrogate pair is encoded like any other number, so the result is not valid UTF-8.
+ * Both must have TEXT_PADDING.  A NUL and half a surrogate pair are encoded like any other number,
+ * which is not valid text: they set "*is_invalid", unless that is NULL.
  */
-extern uint32_t json_unescape(const char *text, uint32_t length, char *out);
+extern uint32_t json_unescape(const char *text, uint32_t length, char *out, bool *is_invalid);
 
 #endif

@@ -2,7 +2,7 @@
  * json_value.c
  *		Walks a JSON value along with its type.
  */
-#include "format/json_value.h"
+#include "format/json_target.h"
 
 #include "access/htup_details.h"
 #include "catalog/pg_type.h"
@@ -14,37 +14,7 @@
 #include "utils/memutils.h"
 #include "utils/typcache.h"
 
-#include "format/json_names.h"
 #include "value/base64.h"
-
-typedef enum TargetKind
-{
-	TARGET_SCALAR,
-	TARGET_BINARY,
-	TARGET_JSON,
-	TARGET_ARRAY,
-	TARGET_COMPOSITE,
-} TargetKind;
-
-struct JsonTarget
-{
-	TargetKind kind;
-	Oid type;
-	char alignment;
-	Spelling spelling;
-	ValueParser parser;
-	const SimdLayer *simd;
-
-	/* For a scalar within another value; made when first needed. */
-	Column *column;
-	Arena arena;
-
-	JsonTarget *element;
-
-	TupleDesc descriptor;
-	JsonNames *names;
-	JsonTarget **attributes; /* NULL for one that was dropped */
-};
 
 /* The elements of an array, as they are gathered. */
 typedef struct Elements
@@ -212,7 +182,7 @@ convert_leaf(JsonTarget *target, const JsonText *json, JsonSpan span, bool *is_n
 	{
 		char *plain = palloc(length + TEXT_PADDING);
 
-		length = (int) json_unescape(text, length, plain);
+		length = (int) json_unescape(text, length, plain, NULL);
 		text = plain;
 	}
 	if (!is_plain_ascii(text, length))

@@ -7,7 +7,7 @@
 
 #include "value/parse.h"
 
-#include "format/tokenizer.h"
+#include "format/json_scan.h"
 
 /* A type, made ready to receive JSON. */
 typedef struct JsonTarget JsonTarget;
@@ -27,6 +27,13 @@ extern bool json_target_empty_is_null(const JsonTarget *target);
  * value that doesn't fit raises an error.  If the type itself is a domain, the caller checks that.
  */
 extern Datum json_value_parse(JsonTarget *target, const char *text, int length);
+
+/*
+ * Keeps the contract of value_parse_fast.  The values lie in "text", which is in the database's
+ * encoding, has been scanned, and stays at that address from call to call.
+ */
+extern Selection json_value_parse_fast(JsonTarget *target, const JsonText *text, Column *column,
+									   Selection rows, uint16 *space, Arena *arena);
 
 /* A name in the database's encoding, as a key would spell it. */
 extern const char *json_value_key(const char *name);

@@ -47,7 +47,8 @@ typedef struct LineFormat
 	 * Points the selected rows of the cleared column at their field's text, without quotes or
 	 * escapes, in line_format_encoding and followed by TEXT_PADDING; or makes them null, as it does
 	 * where the field is missing or the line has a problem.  Returns true if a text may hold bytes
-	 * that its line doesn't, so that its encoding must be checked.
+	 * that its line doesn't, so that its encoding must be checked.  If they need no check, it only
+	 * clears the column's is_ascii.
 	 */
 	bool (*cut)(void *state, int field, Selection rows, Column *column, Arena *arena);
 
@@ -56,7 +57,11 @@ typedef struct LineFormat
 	 * They are in the database's encoding by then.  A bad value raises an error of class 22.
 	 */
 	Datum (*parse)(void *state, int field, ValueParser *parser, const char *text, int length);
-	bool (*has_parse)(void *state, int field); /* does that serve this field? */
+
+	/* What is tried before that, with the contract of value_parse_fast. */
+	Selection (*parse_fast)(void *state, int field, Column *column, Selection rows, uint16 *space,
+							Arena *arena);
+	bool (*has_parse)(void *state, int field); /* do they serve this field? */
 } LineFormat;
 
 /* NULL for the delimited formats. */

@@ -8,6 +8,7 @@
 #include "mb/pg_wchar.h"
 
 #include "format/opencsv_scan.h"
+#include "value/lanes.h"
 
 /* Batches that are not tokenized whole, after one of which little was regular. */
 #define PAUSE 16
@@ -26,6 +27,7 @@ typedef struct Opencsv
 	int widths[BATCH_ROWS];
 	bool is_plain[BATCH_ROWS];
 
+	int regular; /* so many of the first lines lie as the tokenizer left them */
 	Tokens tokens;
 	int pause;
 } Opencsv;
@@ -107,6 +109,7 @@ split(void *argument, const LineBatch *lines, int *widths, const LineProblem **p
 	int regular = split_regular(state, lines, &used);
 
 	state->lines = lines;
+	state->regular = regular;
 	memcpy(widths, state->widths, regular * sizeof(int));
 	for (int row = regular; row < lines->count; row++)
 	{
@@ -135,43 +138,73 @@ split(void *argument, const LineBatch *lines, int *widths, const LineProblem **p
 	}
 }
 
-/* The NULL marker is compared with the field as it stands, so quoting it makes it data. */
-static bool
-cut(void *argument, int field, Selection rows, Column *column, Arena *arena)
+/* Takes the field as if every line were plain, and returns the rows that are not. */
+static ALWAYS_INLINE Selection
+cut_as_plain(const Opencsv *state, int field, Selection rows, Column *column, uint16 *space,
+			 bool is_regular)
 {
-	const Opencsv *state = argument;
 	const char *const data = state->lines->data;
-	const uint32 *const all_ends = (const uint32 *) state->ends.data;
+	const uint32 *const all_ends = (const uint32 *) state->ends.data + field;
+	const uint32 *const line_ends = state->lines->ends;
+	const size_t width = state->widths[0];
 	const int quote = state->dialect.syntax.quote;
 	const uint32 gap = state->dialect.syntax.delimiter_length;
 	const NullMarker marker = state->marker;
 	bool has_nulls = false;
+	int count = 0;
 
 	foreach_row(row, rows)
 	{
-		if (UNLIKELY(field >= state->widths[row]))
+		if (!is_regular && UNLIKELY(field >= state->widths[row]))
 		{
 			has_nulls = put_text(column, row, data, 0, true);
 			continue;
 		}
 
-		const uint32 *ends = all_ends + state->first_end[row] + field;
+		const uint32 *ends = all_ends + (is_regular ? row * width : state->first_end[row]);
 		uint32 start = ends[0] + gap;
-		int length = (int) (Min(ends[1], state->lines->ends[row]) - start);
-		bool is_null = is_null_marker(marker, data + start, length);
+		int length = (int) (Min(ends[1], line_ends[row]) - start);
 		int quoted = (uint8) data[start] == quote;
 
-		if (LIKELY(state->is_plain[row]))
-			has_nulls |= put_text(column, row, data + start + quoted, length - 2 * quoted, is_null);
-		else
-		{
-			char *value = arena_allocate(arena, length);
-
-			length = (int) opencsv_value(&state->dialect, line_at(state->lines, row), start, value);
-			has_nulls |= put_text(column, row, value, length, is_null);
-		}
+		/* The marker is compared with the field as it stands, so quoting it makes it data. */
+		has_nulls |= put_text(column, row, data + start + quoted, length - 2 * quoted,
+							  !is_regular && is_null_marker(marker, data + start, length));
+		space[count] = row;
+		count += !state->is_plain[row];
 	}
 	column->has_nulls |= has_nulls;
+	return (Selection){space, count};
+}
+
+static bool
+cut(void *argument, int field, Selection rows, Column *column, Arena *arena)
+{
+	const Opencsv *state = argument;
+	const int quote = state->dialect.syntax.quote;
+	RowList space;
+
+	if (state->regular == state->lines->count && field < state->widths[0] &&
+		state->marker.length < 0)
+		rows = cut_as_plain(state, field, rows, column, space, true);
+	else
+		rows = cut_as_plain(state, field, rows, column, space, false);
+	foreach_row(row, rows)
+	{
+		const uint32 *ends = (const uint32 *) state->ends.data + state->first_end[row] + field;
+		uint32 start = ends[0] + state->dialect.syntax.delimiter_length;
+		size_t size = column->sizes[row];
+
+		/* In a regular line, only a field with doubled quotes is not plain. */
+		if ((int) row < state->regular &&
+			lanes_span(lanes_stops(quote, quote, 0), column->values[row].text, size, NULL) == size)
+			continue;
+
+		char *value = arena_allocate(arena, ends[1] - start);
+
+		column->values[row].text = value;
+		column->sizes[row] =
+			(int) opencsv_value(&state->dialect, line_at(state->lines, row), start, value);
+	}
 	return false;
 }
 

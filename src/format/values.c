@@ -252,11 +252,13 @@ decode(Decoding *decoding, Selection rows)
 	if (rows.count == 0)
 		return true;
 
+	column->is_ascii = !reader->tokens.has_unusual_bytes;
+
 	bool has_new_bytes = fields_cut(reader, decoding->index, rows, column, decoding->arena);
 
 	/* Other types' fast parsers take only ASCII, which is the same in every encoding. */
 	rows = selection_not_null(rows, column, present_space);
-	column->is_ascii = !reader->tokens.has_unusual_bytes && !has_new_bytes;
+	column->is_ascii &= !has_new_bytes;
 	if (!is_text)
 		rows = value_parse_column(parser, column, rows, rejected_space, decoding->arena);
 	if (rows.count > 0 && !(parser->nested != NULL && nested_reads_bytes(parser->nested)) &&
@@ -268,7 +270,11 @@ decode(Decoding *decoding, Selection rows)
 	}
 	if (is_text)
 		rows = value_parse_column(parser, column, rows, rejected_space, decoding->arena);
-	else if (parser->nested != NULL && !format_parses(decoding))
+	else if (format_parses(decoding))
+		rows = reader->format->parse_fast(reader->format_state,
+										  reader->layout.field_of[decoding->index], column, rows,
+										  rejected_space, decoding->arena);
+	else if (parser->nested != NULL)
 		rows = nested_parse_fast(parser->nested, column, rows, rejected_space, decoding->arena);
 
 	if (rows.count == 0 || decoding->is_tentative)

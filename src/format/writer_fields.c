@@ -232,7 +232,7 @@ protect_json(Writer *writer, const Field *field, Bytes text)
 	if (field->json == NULL)
 	{
 		resetStringInfo(string);
-		escape_json(string, pnstrdup(text.data, text.length));
+		writer_json_string(text, string);
 		text = writer_keep(&writer->arena, string->data, string->len);
 	}
 	return recode(writer, field, text, &writer->arena);

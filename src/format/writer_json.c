@@ -14,10 +14,13 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
+#include "value/lanes.h"
+
 struct JsonPrinter
 {
 	ValuePrinter printer;
 	MemoryContext memory;
+	StringInfoData scalar; /* the text of the last */
 
 	JsonPrinter *element;
 	char element_align;
@@ -25,6 +28,7 @@ struct JsonPrinter
 	/* Of the last composite value: an anonymous record tells its own type. */
 	TupleDesc descriptor;
 	JsonPrinter **members;
+	StringInfoData key; /* of a member, with its colon */
 };
 
 JsonPrinter *
@@ -35,6 +39,7 @@ writer_json_printer(Oid type, int32 typmod, const Spelling *spelling)
 	check_stack_depth();
 	value_printer_init(&json->printer, type, typmod, spelling);
 	json->memory = CurrentMemoryContext;
+	initStringInfo(&json->scalar);
 
 	Oid element = get_element_type(json->printer.type.oid);
 
@@ -51,6 +56,37 @@ writer_json_printer(Oid type, int32 typmod, const Spelling *spelling)
 	return json;
 }
 
+void
+writer_json_string(Bytes text, StringInfo out)
+{
+	static const char letters[' '] = {
+		['\b'] = 'b', ['\f'] = 'f', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+	const Stops stops = lanes_stops('"', '\\', ' ');
+
+	appendStringInfoCharMacro(out, '"');
+	for (int at = 0;; at++)
+	{
+		if (out->maxlen - out->len <= text.length - at + TEXT_PADDING)
+			enlargeStringInfo(out, text.length - at + TEXT_PADDING);
+
+		int run = (int) lanes_span(stops, text.data + at, text.length - at, out->data + out->len);
+
+		out->len += run;
+		at += run;
+		if (at == text.length)
+			break;
+
+		uint8 byte = text.data[at];
+
+		out->data[out->len++] = '\\';
+		if (byte >= ' ' || letters[byte] != '\0')
+			out->data[out->len++] = (char) (byte >= ' ' ? byte : letters[byte]);
+		else
+			out->len += snprintf(out->data + out->len, TEXT_PADDING, "u%04x", byte);
+	}
+	appendStringInfoCharMacro(out, '"');
+}
+
 static void
 print_member(JsonPrinter *json, const Field *field, Datum value, bool is_null, StringInfo out)
 {
@@ -64,7 +100,7 @@ static void
 print_dimension(JsonPrinter *json, const Field *field, const int *sizes, int dimensions,
 				ArrayIterator iterator, StringInfo out)
 {
-	appendStringInfoChar(out, '[');
+	appendStringInfoCharMacro(out, '[');
 	for (int i = 0; dimensions > 0 && i < *sizes; i++)
 	{
 		Datum value;
@@ -72,13 +108,13 @@ print_dimension(JsonPrinter *json, const Field *field, const int *sizes, int dim
 
 		CHECK_FOR_INTERRUPTS();
 		if (i > 0)
-			appendStringInfoChar(out, ',');
+			appendStringInfoCharMacro(out, ',');
 		if (dimensions > 1)
 			print_dimension(json, field, sizes + 1, dimensions - 1, iterator, out);
 		else if (array_iterate(iterator, &value, &is_null))
 			print_member(json->element, field, value, is_null, out);
 	}
-	appendStringInfoChar(out, ']');
+	appendStringInfoCharMacro(out, ']');
 }
 
 static void
@@ -112,9 +148,13 @@ describe_members(JsonPrinter *json, Oid type, int32 typmod)
 	{
 		Form_pg_attribute member = TupleDescAttr(json->descriptor, i);
 
-		if (!member->attisdropped)
-			json->members[i] =
-				writer_json_printer(member->atttypid, member->atttypmod, json->printer.spelling);
+		if (member->attisdropped)
+			continue;
+		json->members[i] =
+			writer_json_printer(member->atttypid, member->atttypmod, json->printer.spelling);
+		initStringInfo(&json->members[i]->key);
+		escape_json(&json->members[i]->key, NameStr(member->attname));
+		appendStringInfoChar(&json->members[i]->key, ':');
 	}
 	MemoryContextSwitchTo(caller);
 }
@@ -125,12 +165,12 @@ print_composite(JsonPrinter *json, const Field *field, HeapTupleHeader header, S
 	HeapTupleData tuple = {.t_len = HeapTupleHeaderGetDatumLength(header), .t_data = header};
 	Oid type = HeapTupleHeaderGetTypeId(header);
 	int32 typmod = HeapTupleHeaderGetTypMod(header);
-	const char *separator = "";
+	bool is_first = true;
 
 	if (json->descriptor == NULL || json->descriptor->tdtypeid != type ||
 		json->descriptor->tdtypmod != typmod)
 		describe_members(json, type, typmod);
-	appendStringInfoChar(out, '{');
+	appendStringInfoCharMacro(out, '{');
 	for (int i = 0; i < json->descriptor->natts; i++)
 	{
 		bool is_null;
@@ -140,13 +180,13 @@ print_composite(JsonPrinter *json, const Field *field, HeapTupleHeader header, S
 
 		Datum value = heap_getattr(&tuple, i + 1, json->descriptor, &is_null);
 
-		appendStringInfoString(out, separator);
-		escape_json(out, NameStr(TupleDescAttr(json->descriptor, i)->attname));
-		appendStringInfoChar(out, ':');
+		if (!is_first)
+			appendStringInfoCharMacro(out, ',');
+		appendBinaryStringInfo(out, json->members[i]->key.data, json->members[i]->key.len);
 		print_member(json->members[i], field, value, is_null, out);
-		separator = ",";
+		is_first = false;
 	}
-	appendStringInfoChar(out, '}');
+	appendStringInfoCharMacro(out, '}');
 }
 
 /* A line end in a document can only be white space. */
@@ -166,32 +206,37 @@ print_binary(const bytea *bytes, StringInfo out)
 	int length = VARSIZE_ANY_EXHDR(bytes);
 	int room = pg_b64_enc_len(length);
 
-	appendStringInfoChar(out, '"');
+	appendStringInfoCharMacro(out, '"');
 	enlargeStringInfo(out, room);
 	out->len +=
 		pg_b64_encode((const void *) VARDATA_ANY(bytes), length, out->data + out->len, room);
-	appendStringInfoChar(out, '"');
+	appendStringInfoCharMacro(out, '"');
 }
 
 static void
 print_scalar(JsonPrinter *json, const Field *field, Datum value, StringInfo out)
 {
 	const ValueType *type = &json->printer.type;
-	bool is_number = type->kind == VALUE_FLOAT || type->kind == VALUE_DECIMAL ||
-					 type->oid == INT2OID || type->oid == INT4OID || type->oid == INT8OID;
-	StringInfoData text;
+	StringInfo text = &json->scalar;
 
-	initStringInfo(&text);
-	value_print_one(&json->printer, value, &text);
+	if (type->oid == INT2OID || type->oid == INT4OID || type->oid == INT8OID ||
+		type->oid == BOOLOID)
+	{
+		value_print_one(&json->printer, value, out);
+		return;
+	}
+	resetStringInfo(text);
+	value_print_one(&json->printer, value, text);
+	enlargeStringInfo(text, TEXT_PADDING);
 	if (type->oid == JSONOID || type->oid == JSONBOID)
-		print_document(field, text.data, out);
-	else if (type->oid == BOOLOID || (is_number && strpbrk(text.data, ",NI") == NULL))
-		appendBinaryStringInfo(out, text.data, text.len);
-	else if (text.len == 0 && type->kind != VALUE_TEXT)
+		print_document(field, text->data, out);
+	else if ((type->kind == VALUE_FLOAT || type->kind == VALUE_DECIMAL) &&
+			 strpbrk(text->data, ",NI") == NULL)
+		appendBinaryStringInfo(out, text->data, text->len);
+	else if (text->len == 0 && type->kind != VALUE_TEXT)
 		writer_refuse(field, "a value whose text is empty", "Write NULL in its place.");
 	else
-		escape_json(out, text.data);
-	pfree(text.data);
+		writer_json_string((Bytes){text->data, text->len}, out);
 }
 
 void

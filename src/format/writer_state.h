@@ -75,7 +75,8 @@ extern void writer_check_raw(const Writer *writer, const Field *field, Bytes tex
 							 const char *what);
 extern NO_RETURN void writer_refuse(const Field *field, const char *what, const char *hint);
 
-/* writer_json.c: both give text in the database's encoding. */
+/* writer_json.c: they give text in the database's encoding. */
+extern void writer_json_string(Bytes text, StringInfo out);
 extern JsonPrinter *writer_json_printer(Oid type, int32 typmod, const Spelling *spelling);
 extern void writer_json_print(JsonPrinter *printer, const Field *field, Datum value,
 							  StringInfo out);

@@ -20,8 +20,8 @@
 #define GROUP 10000
 #define MAX_GROUPS 11
 
-Numeric
-decimal_make_numeric(Wide digits, int scale)
+static ALWAYS_INLINE int
+put_numeric(Wide digits, int scale, char *numeric)
 {
 	UnsignedWide rest = digits < 0 ? -(UnsignedWide) digits : (UnsignedWide) digits;
 	uint16 groups[MAX_GROUPS];
@@ -48,8 +48,7 @@ decimal_make_numeric(Wide digits, int scale)
 	while (end > first && groups[end - 1] == 0)
 		end--;
 
-	size_t size = VARHDRSZ + (1 + end - first) * sizeof(uint16);
-	Numeric numeric = palloc(size);
+	int size = VARHDRSZ + (1 + end - first) * (int) sizeof(uint16);
 	uint16 *words = (uint16 *) VARDATA(numeric);
 
 	SET_VARSIZE(numeric, size);
@@ -57,7 +56,22 @@ decimal_make_numeric(Wide digits, int scale)
 			   (weight & HEADER_WEIGHT);
 	while (first < end)
 		*words++ = groups[first++];
-	return numeric;
+	return size;
+}
+
+int
+decimal_put_numeric(int64 digits, int scale, char *out)
+{
+	return put_numeric(digits, scale, out);
+}
+
+Numeric
+decimal_make_numeric(Wide digits, int scale)
+{
+	char *numeric = palloc(DECIMAL_ROOM);
+
+	put_numeric(digits, scale, numeric);
+	return (Numeric) numeric;
 }
 
 bool

@@ -20,6 +20,10 @@
 /* digits / 10^scale, for a scale of up to 36. */
 extern Numeric decimal_make_numeric(Wide digits, int scale);
 
+/* The same in aligned memory of DECIMAL_ROOM bytes.  Returns how many it took. */
+#define DECIMAL_ROOM 32
+extern int decimal_put_numeric(int64 digits, int scale, char *out);
+
 /* The other way.  False for NaN, the infinities, and more digits than that. */
 extern bool decimal_read_numeric(Numeric numeric, Wide *digits, int *scale);
 

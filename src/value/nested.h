@@ -34,8 +34,8 @@ extern bool nested_reads_bytes(const Nested *nested);
 extern Datum nested_parse(Nested *nested, const char *text, int length);
 
 /* The same for a column, as value_parse_fast: it raises no error, and returns the rows it left. */
-extern Selection nested_parse_fast(const Nested *nested, Column *column, Selection rows,
-								   uint16 *space, Arena *arena);
+extern Selection nested_parse_fast(Nested *nested, Column *column, Selection rows, uint16 *space,
+								   Arena *arena);
 
 /* Did Hive's rules null or cut a part of the value that was parsed last? */
 extern bool nested_dropped(const Nested *nested);

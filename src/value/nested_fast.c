@@ -1,275 +1,230 @@
 /*
  * nested_fast.c
- *		The fast path for nested text: flat arrays, and flat maps in jsonb, built in place.
+ *		The fast path for nested text: arrays, structs, and flat maps in jsonb.
  *
- * It takes only fields that need no decision: no escape, NULL, literal, repeated key or odd number.
- * The layouts are those that PostgreSQL stores on disk, so they cannot change.
+ * It takes only fields that need no decision: no escape, literal, repeated key or odd number.
  */
 #include "value/nested_tree.h"
 
 #include "catalog/pg_type.h"
-#include "utils/array.h"
-#include "utils/jsonb.h"
+#include "utils/memutils.h"
 
+#include "value/assembly.h"
+#include "value/jsonb_layout.h"
 #include "value/lanes.h"
-#include "value/number.h"
 
-#define MOST_BYTES 512
-
-/* The sort is by insertion. */
-#define MOST_ENTRIES 32
-
-/* A numeric of 64 bits, and its alignment. */
-#define NUMERIC_ROOM 24
-
-/* The parts of a field.  Part i lies between the bytes at ends[i] and ends[i + 1]. */
-typedef struct Cuts
+/* A part of the type that is made of others. */
+struct Whole
 {
-	const char *text;
-	int count;
-	int32 ends[MOST_BYTES + 2];
-} Cuts;
+	const Nested *nested;
+	const Part *part;
+	Assembly *assembly; /* of an array or a struct; NULL if it has no fast path */
+	bool is_flat_map;
+};
 
-static ALWAYS_INLINE void
-cut(Cuts *cuts, Span field, char one, char other)
+/* The separators of a text, in order. */
+typedef struct Cutter
 {
-	const Stops stops = lanes_stops(one, other, 0);
-	int32 *end = cuts->ends;
+	Stops stops;
+	Span text;
+	int block;		/* the offset of the 64 bytes in hand */
+	uint64 pending; /* their separators that are still ahead, and the end of the text */
+	int start;		/* of the next part */
+} Cutter;
 
-	*end++ = -1;
-	for (int at = 0; at < field.length; at += 64)
-	{
-		int left = field.length - at;
-		uint64 found = 0;
+static ALWAYS_INLINE uint64
+find_in_block(const Cutter *cutter)
+{
+	const char *text = cutter->text.text + cutter->block;
+	int left = cutter->text.length - cutter->block;
+	uint64 found = 0;
 
-		for (int lane = 0; lane < (left <= 32 ? 32 : 64); lane += 16)
-			found |= (uint64) lanes_find(stops, lanes_load(field.text + at + lane)) << lane;
-		for (found &= UINT64_MAX >> Max(64 - left, 0); found != 0; found &= found - 1)
-			*end++ = at + __builtin_ctzll(found);
-	}
-	*end = field.length;
-	cuts->text = field.text;
-	cuts->count = (int) (end - cuts->ends);
+	for (int lane = 0; lane < (left <= 32 ? 32 : 64); lane += LANES)
+		found |= (uint64) lanes_find(cutter->stops, lanes_load(text + lane)) << lane;
+	return left < 64 ? (found | UINT64_C(1) << left) : found;
+}
+
+static ALWAYS_INLINE Cutter
+cutter_start(Span text, char one, char other)
+{
+	Cutter cutter = {.stops = lanes_stops(one, other, 0), .text = text};
+
+	cutter.pending = find_in_block(&cutter);
+	return cutter;
+}
+
+static ALWAYS_INLINE bool
+cutter_has_more(const Cutter *cutter)
+{
+	return cutter->start <= cutter->text.length;
 }
 
 static ALWAYS_INLINE Span
-part_at(const Cuts *cuts, int place)
+cutter_next(Cutter *cutter)
 {
-	return (Span){cuts->text + cuts->ends[place] + 1,
-				  cuts->ends[place + 1] - cuts->ends[place] - 1};
-}
+	while (UNLIKELY(cutter->pending == 0))
+	{
+		cutter->block += 64;
+		cutter->pending = find_in_block(cutter);
+	}
 
-static ALWAYS_INLINE char *
-allocate_aligned(Arena *arena, size_t size)
-{
-	char *memory = arena_allocate(arena, size + MAXIMUM_ALIGNOF - 1);
+	int end = cutter->block + __builtin_ctzll(cutter->pending);
+	Span part = {cutter->text.text + cutter->start, end - cutter->start};
 
-	return memory + (-(uintptr_t) memory & (MAXIMUM_ALIGNOF - 1));
+	cutter->pending &= cutter->pending - 1;
+	cutter->start = end + 1;
+	return part;
 }
 
 static ALWAYS_INLINE bool
-read_integer(const Nested *nested, const Part *part, Span span, int64_t *number)
+is_simple_text(const Nested *nested, Span text)
 {
-	return span.length > 0 && number_parse_integer(span.text, span.length, number) &&
-		   *number <= part->most && *number >= -part->most - 1 &&
-		   !span_equals(span, nested->null_marker);
+	char escape = nested->spelling->escape;
+
+	return text.length > 0 && (escape == '\0' || memchr(text.text, escape, text.length) == NULL);
 }
 
-/* Each returns the end of the elements, or NULL. */
-static ALWAYS_INLINE char *
-put_texts(const Nested *nested, const Cuts *cuts, char *out)
+/* An empty part that is no text is left by its parser. */
+static bool
+cut_parts(void *source, const char *text, int length, Parts *all)
 {
-	for (int i = 0; i < cuts->count; i++)
-	{
-		Span span = part_at(cuts, i);
+	const Whole *whole = source;
+	const Part *part = whole->part;
+	const Span marker = whole->nested->null_marker;
+	Span field = {text, length};
+	Parts parts = *all;
 
-		if (UNLIKELY(span_equals(span, nested->null_marker)))
-			return NULL;
-		SET_VARSIZE(out, VARHDRSZ + span.length);
-		copy_padded(out + VARHDRSZ, span.text, span.length);
-		memset(out + VARHDRSZ + span.length, 0, ALIGNOF_INT);
-		out += INTALIGN(VARHDRSZ + span.length);
-	}
-	return out;
-}
-
-static ALWAYS_INLINE char *
-put_numbers(const Nested *nested, const Part *element, const Cuts *cuts, char *out)
-{
-	int16 width = element->parser.type.length;
-
-	for (int i = 0; i < cuts->count; i++, out += width)
-	{
-		Span span = part_at(cuts, i);
-		int64_t integer;
-		double real;
-
-		if (element->most > 0 && read_integer(nested, element, span, &integer))
-			store_att_byval(out, Int64GetDatum(integer), width);
-		else if (element->most == 0 && span.length > 0 && !span_equals(span, nested->null_marker) &&
-				 number_parse_double(span.text, span.length, &real))
-			memcpy(out, &real, sizeof(real));
-		else
-			return NULL;
-	}
-	return out;
-}
-
-static ALWAYS_INLINE bool
-build_array(const Nested *nested, Span field, Arena *arena, Datum *value)
-{
-	const Part *element = nested->root.parts;
-	Cuts cuts;
-
-	if (*field.text == '{' || *field.text == '[')
+	if (!is_simple_text(whole->nested, field) ||
+		(UNLIKELY(*text == '{' || *text == '[' || *text == '(') &&
+		 nested_looks_literal(whole->nested, field)))
 		return false;
-	cut(&cuts, field, nested->root.separator, nested->root.separator);
+	for (Cutter cutter = cutter_start(field, part->separator, part->separator);
+		 cutter_has_more(&cutter);)
+	{
+		Span span = cutter_next(&cutter);
 
-	char *start = allocate_aligned(arena, ARR_OVERHEAD_NONULLS(1) + field.length +
-											  cuts.count * sizeof(int64));
-	char *first = start + ARR_OVERHEAD_NONULLS(1);
-	char *end = element->is_plain_text ? put_texts(nested, &cuts, first)
-									   : put_numbers(nested, element, &cuts, first);
-	ArrayType *array = (ArrayType *) start;
-
-	if (end == NULL)
+		parts_add(&parts, span.text, UNLIKELY(span_equals(span, marker)) ? PART_NULL : span.length);
+	}
+	while (part->kind == HIVE_STRUCT && parts.count - all->count < (size_t) part->count)
+		parts_add(&parts, text, PART_NULL);
+	if (part->kind == HIVE_STRUCT && parts.count - all->count > (size_t) part->count)
 		return false;
-	*array = (ArrayType){.ndim = 1, .elemtype = element->oid};
-	SET_VARSIZE(array, end - start);
-	ARR_DIMS(array)[0] = cuts.count;
-	ARR_LBOUND(array)[0] = 1;
-	*value = PointerGetDatum(array);
+	all->count = parts.count;
 	return true;
 }
 
-/* jsonb has its keys by length, and then by bytes. */
+/* Returns how many there are; 0 unless each entry is one key and one value, and neither is null. */
 static ALWAYS_INLINE int
-compare_keys(Span left, Span right)
+cut_pairs(const Whole *whole, Span field, LayoutPair *pairs)
 {
-	return left.length != right.length ? left.length - right.length
-									   : memcmp(left.text, right.text, left.length);
-}
+	const Part *map = whole->part;
+	const Span marker = whole->nested->null_marker;
+	Cutter cutter = cutter_start(field, map->separator, map->key_separator);
+	int count = 0;
 
-/* Lists the places of the keys in that order.  False if an entry is not one key and one value. */
-static ALWAYS_INLINE bool
-sort_keys(const Nested *nested, const Cuts *cuts, uint8 *places)
-{
-	for (int place = 0; place < cuts->count; place += 2)
+	for (; cutter_has_more(&cutter); count++)
 	{
-		Span key = part_at(cuts, place);
-		int at = place / 2;
-		int order = 1;
+		Span key = cutter_next(&cutter);
 
-		if (key.text[key.length] != nested->root.key_separator ||
-			(place > 0 && key.text[-1] != nested->root.separator) ||
-			span_equals(key, nested->null_marker))
-			return false;
-		for (; at > 0 && (order = compare_keys(key, part_at(cuts, places[at - 1]))) < 0; at--)
-			places[at] = places[at - 1];
-		if (order == 0)
-			return false;
-		places[at] = place;
+		if (count == LAYOUT_MOST_KEYS || !cutter_has_more(&cutter) ||
+			key.text[key.length] != map->key_separator)
+			return 0;
+
+		Span value = cutter_next(&cutter);
+
+		if ((cutter_has_more(&cutter) && value.text[value.length] != map->separator) ||
+			span_equals(key, marker) || span_equals(value, marker) ||
+			!layout_insert(pairs, count, (LayoutPair){key, value}))
+			return 0;
 	}
-	return true;
+	return count;
 }
 
-/* Returns its end.  A number starts with the padding that aligns it. */
-static char *
-put_numeric(int64 integer, char *out)
+static ALWAYS_INLINE char *
+put_map(void *source, Span field, char *out)
 {
-	Numeric numeric = int64_to_numeric(integer);
+	const Whole *whole = source;
+	const int64 most = whole->part->parts[1].most;
+	LayoutPair pairs[LAYOUT_MOST_KEYS];
+	int count = is_simple_text(whole->nested, field) ? cut_pairs(whole, field, pairs) : 0;
 
-	memset(out, 0, ALIGNOF_INT);
-	out = mempcpy(out + (-(uintptr_t) out & (ALIGNOF_INT - 1)), numeric, VARSIZE(numeric));
-	pfree(numeric);
-	return out;
-}
+	if (count == 0)
+		return NULL;
 
-static ALWAYS_INLINE bool
-build_map(const Nested *nested, Span field, Arena *arena, Datum *value)
-{
-	const Part *values = nested->root.parts + 1;
-	uint8 places[MOST_ENTRIES] = {0};
-	Cuts cuts;
+	Container map = layout_start_object(out, pairs, count);
 
-	cut(&cuts, field, nested->root.separator, nested->root.key_separator);
-	if (cuts.count % 2 != 0 || cuts.count > 2 * MOST_ENTRIES || !sort_keys(nested, &cuts, places))
-		return false;
-
-	int count = cuts.count / 2;
-	Jsonb *map = (Jsonb *) allocate_aligned(
-		arena, sizeof(Jsonb) + field.length +
-				   count * (2 * sizeof(JEntry) + (values->most > 0 ? NUMERIC_ROOM : 0)));
-	JEntry *entries = map->root.children;
-	char *const data = (char *) (entries + cuts.count);
-	char *out = data;
-
-	/* All the keys come first, and then all the values. */
-	for (int i = 0; i < cuts.count; i++)
+	for (int i = 0; i < count; i++)
 	{
-		Span span = part_at(&cuts, i < count ? places[i] : places[i - count] + 1);
-		char *start = out;
-		JEntry kind = JENTRY_ISSTRING;
-		int64_t integer;
+		Span value = pairs[i].value;
+		int64_t number;
 
-		if (i >= count && values->most > 0)
-		{
-			if (!read_integer(nested, values, span, &integer))
-				return false;
-			out = put_numeric(integer, out);
-			kind = JENTRY_ISNUMERIC;
-		}
-		else if (UNLIKELY(span_equals(span, nested->null_marker)))
-			return false;
+		if (most == 0)
+			layout_add_string(&map, value);
+		else if (number_parse_integer(value.text, value.length, &number) && number <= most &&
+				 number >= -most - 1)
+			layout_add_number(&map, number, 0);
 		else
-		{
-			copy_padded(out, span.text, span.length);
-			out += span.length;
-		}
-		entries[i] = kind | (i % JB_OFFSET_STRIDE == 0 ? JENTRY_HAS_OFF | (JEntry) (out - data)
-													   : (JEntry) (out - start));
+			return NULL;
 	}
-	map->root.header = JB_FOBJECT | count;
-	SET_VARSIZE(map, out - (char *) map);
-	*value = PointerGetDatum(map);
-	return true;
+	return map.out;
+}
+
+static Selection
+parse_whole(void *source, Column *column, Selection rows, uint16 *space, Arena *arena)
+{
+	Whole *whole = source;
+
+	if (whole->is_flat_map)
+		return layout_column(put_map, whole, column, rows, space, arena);
+	return whole->assembly ? assembly_parse(whole->assembly, column, rows, space, arena) : rows;
 }
 
 static bool
-is_simple(const Part *part, bool takes_double)
+fits_flat_map(const Part *part, bool may_be_integer)
 {
-	const Spelling *spelling = &part->spelling;
-	bool is_number =
-		part->most > 0 || (takes_double && part->oid == FLOAT8OID && !spelling->decimal_comma);
+	return !OidIsValid(part->parser.domain) &&
+		   (part->is_plain_text
+				? part->kind != HIVE_CHAR
+				: may_be_integer && part->most > 0 && part->spelling.thousands_separator == '\0');
+}
 
-	return !hive_kind_is_nested(part->kind) && !OidIsValid(part->parser.domain) &&
-		   (part->is_plain_text ? part->kind != HIVE_CHAR
-								: is_number && spelling->thousands_separator == '\0');
+static Whole *
+create_whole(const Nested *nested, const Part *part)
+{
+	Whole *whole = palloc(sizeof(Whole));
+
+	*whole = (Whole){nested, part, NULL,
+					 part->kind == HIVE_MAP && part->parser.type.oid == JSONBOID &&
+						 fits_flat_map(part->parts, false) && fits_flat_map(part->parts + 1, true)};
+	if (part->is_json || !hive_kind_is_nested(part->kind) ||
+		(part->descriptor != NULL && part->descriptor->natts != part->count))
+		return whole;
+
+	Member *members = palloc0(part->count * sizeof(Member));
+
+	for (int i = 0; i < part->count; i++)
+	{
+		Part *inner = &part->parts[i];
+
+		if (inner->kind == HIVE_BINARY || inner->is_dimension)
+			return whole;
+		members[i].parser = &inner->parser;
+		if (hive_kind_is_nested(inner->kind))
+			members[i] = (Member){&inner->parser, parse_whole, create_whole(nested, inner)};
+	}
+	whole->assembly = assembly_create(cut_parts, whole, members, part->descriptor);
+	return whole;
 }
 
 Selection
-nested_parse_fast(const Nested *nested, Column *column, Selection rows, uint16 *space, Arena *arena)
+nested_parse_fast(Nested *nested, Column *column, Selection rows, uint16 *space, Arena *arena)
 {
-	const Part *root = &nested->root;
-	const char escape = nested->spelling->escape;
-	bool is_array = root->kind == HIVE_ARRAY && !root->is_json && is_simple(root->parts, true);
-	bool is_map = root->kind == HIVE_MAP && root->parser.type.oid == JSONBOID &&
-				  root->parts->is_plain_text && is_simple(root->parts, false) &&
-				  is_simple(root->parts + 1, false);
-	int count = 0;
-
-	if (!is_array && !is_map)
-		return rows;
-	foreach_row(row, rows)
+	if (nested->whole == NULL)
 	{
-		Span field = {column->values[row].text, column->sizes[row]};
-		Datum *value = &column->values[row].datum;
+		MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(nested));
 
-		if (field.length == 0 || field.length > MOST_BYTES ||
-			(escape != '\0' && memchr(field.text, escape, field.length) != NULL) ||
-			!(is_array ? build_array(nested, field, arena, value)
-					   : build_map(nested, field, arena, value)))
-			space[count++] = row;
+		nested->whole = create_whole(nested, &nested->root);
+		MemoryContextSwitchTo(caller);
 	}
-	return (Selection){space, count};
+	return parse_whole(nested->whole, column, rows, space, arena);
 }

@@ -46,6 +46,8 @@ typedef struct Part
 	ValuePrinter json_printer;
 } Part;
 
+typedef struct Whole Whole;
+
 struct Nested
 {
 	const Spelling *spelling;
@@ -57,6 +59,8 @@ struct Nested
 	/* Hive's text for the type may be just one string, and so may look like a literal. */
 	bool is_ambiguous;
 	bool reads_literals;
+
+	Whole *whole; /* for the fast path, once that is tried */
 
 	/* For the field that is being read. */
 	Column *column;

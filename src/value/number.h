@@ -145,11 +145,11 @@ number_load_any_digits(const char *text, uint32_t length)
 
 /* 9 to 25 characters with a point among the first eight.  No branch depends on how many. */
 static ALWAYS_INLINE bool
-number_parse_fraction(const char *text, uint32_t length, uint32_t point, Spelled *result)
+number_parse_fraction(const char *text, uint32_t length, uint64_t points, Spelled *result)
 {
 	uint32_t rest = length - 9;
 	uint32_t middle = rest < 8 ? rest : 8;
-	uint64_t before = first_bytes(point);
+	uint64_t before = (points ^ (points - 1)) >> 8;
 	uint64_t first =
 		((load_word(text) & before) | (load_word(text + 1) & ~before)) ^ EACH_BYTE('0');
 	uint64_t second = number_load_any_digits(text + 9, middle);
@@ -159,7 +159,7 @@ number_parse_fraction(const char *text, uint32_t length, uint32_t point, Spelled
 	result->digits = head * number_powers_of_ten[rest] +
 					 number_join_digits(second) * number_powers_of_ten[rest - middle] +
 					 number_join_digits(third);
-	result->scale = (int) (length - point - 1);
+	result->scale = (int) length - 1 - __builtin_ctzll(points) / 8;
 	return (number_non_digits(first) | number_non_digits(second) | number_non_digits(third)) == 0 &&
 		   head < number_powers_of_ten[19 - rest];
 }
@@ -197,7 +197,7 @@ number_parse_digits(const char *text, uint32_t length, Spelled *result)
 		uint64_t points = equal_bytes(load_word(text), '.');
 
 		if (length - 1 < 25 && points != 0)
-			return number_parse_fraction(text, length, __builtin_ctzll(points) / 8, result);
+			return number_parse_fraction(text, length, points, result);
 		return length - 1 < 21 && number_parse_long_spelled(text, length, result);
 	}
 
@@ -323,13 +323,12 @@ number_spelled_to_double(Spelled spelled, double *result)
 
 /* Those digits, and perhaps [eE][+-]?[0-9]+ in at most eight characters */
 static ALWAYS_INLINE bool
-number_parse_double(const char *text, uint32_t length, double *result)
+number_parse_scientific(const char *text, uint32_t length, Spelled *result)
 {
 	uint32_t tail = length < 8 ? length : 8;
 	uint64_t marks =
 		equal_bytes(load_word(text + length - tail) | EACH_BYTE(0x20), 'e') & first_bytes(tail);
 	int64_t exponent = 0;
-	Spelled spelled;
 
 	if (marks != 0)
 	{
@@ -339,20 +338,29 @@ number_parse_double(const char *text, uint32_t length, double *result)
 			return false;
 		length -= after + 1;
 	}
-	if (!number_parse_digits(text, length, &spelled))
+	if (!number_parse_digits(text, length, result))
 		return false;
-	spelled.scale -= (int) exponent;
-	return number_spelled_to_double(spelled, result);
+	result->scale -= (int) exponent;
+	return true;
+}
+
+static ALWAYS_INLINE bool
+number_parse_double(const char *text, uint32_t length, double *result)
+{
+	Spelled spelled;
+
+	return number_parse_scientific(text, length, &spelled) &&
+		   number_spelled_to_double(spelled, result);
 }
 
 /* The nearest float, held in a double.  Rounding twice is right unless the first gives a tie. */
 static ALWAYS_INLINE bool
-number_parse_float(const char *text, uint32_t length, double *result)
+number_spelled_to_float(Spelled spelled, double *result)
 {
 	double wide;
 	uint64_t bits;
 
-	if (!number_parse_double(text, length, &wide))
+	if (!number_spelled_to_double(spelled, &wide))
 		return false;
 	memcpy(&bits, &wide, sizeof(bits));
 	if (UNLIKELY((bits & 0x1FFFFFFF) == 0x10000000 || __builtin_fabs(wide) > 3e38 ||
@@ -360,6 +368,15 @@ number_parse_float(const char *text, uint32_t length, double *result)
 		return false;
 	*result = (float) wide;
 	return true;
+}
+
+static ALWAYS_INLINE bool
+number_parse_float(const char *text, uint32_t length, double *result)
+{
+	Spelled spelled;
+
+	return number_parse_scientific(text, length, &spelled) &&
+		   number_spelled_to_float(spelled, result);
 }
 
 /* t, f, 1, 0, and true and false in any case */

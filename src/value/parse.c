@@ -92,6 +92,32 @@ parse_double(const char *text, uint32 length, Limits limits, Value *value, int32
 	return number_parse_double(text, length, &value->real);
 }
 
+/* Each value is one long chain of steps.  In two loops, the processor overlaps more of them. */
+static ALWAYS_INLINE Selection
+parse_reals(bool is_single, Limits limits, Column *column, Selection rows, uint16 *rejects)
+{
+	Spelled numbers[BATCH_ROWS];
+	bool is_spelled[BATCH_ROWS];
+	int count = 0;
+
+	foreach_row(row, rows)
+		is_spelled[row] =
+			number_parse_scientific(column->values[row].text, column->sizes[row], &numbers[row]);
+	foreach_row(row, rows)
+	{
+		Value *value = &column->values[row];
+
+		if (LIKELY(is_spelled[row] &&
+				   (is_single ? number_spelled_to_float(numbers[row], &value->real)
+							  : number_spelled_to_double(numbers[row], &value->real))))
+			continue;
+		if (limits.keeps_spaces || !parse_trimmed(is_single ? parse_float : parse_double, &limits,
+												  value, &column->sizes[row]))
+			rejects[count++] = row;
+	}
+	return (Selection){rejects, count};
+}
+
 static ALWAYS_INLINE bool
 store_decimal(Spelled spelled, Limits limits, Value *value, int32 *size)
 {
@@ -218,9 +244,9 @@ parse_typed(const ValueType *type, Limits limits, Column *column, Selection rows
 		case INT8OID:
 			return parse_each(parse_integer, limits, column, rows, space);
 		case FLOAT4OID:
-			return parse_each(parse_float, limits, column, rows, space);
+			return parse_reals(true, limits, column, rows, space);
 		case FLOAT8OID:
-			return parse_each(parse_double, limits, column, rows, space);
+			return parse_reals(false, limits, column, rows, space);
 		case NUMERICOID:
 			return parse_decimals(type->typmod, limits, column, rows, space);
 		case DATEOID:

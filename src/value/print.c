@@ -164,21 +164,22 @@ print_float(char *out, double number, bool is_single)
 	return digits_integer(out + 1, whole - 1);
 }
 
-static __attribute__((noinline)) char *
-print_long_float(char *out, double number, bool is_single)
+static ALWAYS_INLINE char *
+print_shortest(char *out, Shortest shortest, double number, bool is_single)
 {
-	char *end =
-		is_single ? digits_shortest(out, number, true) : digits_shortest(out, number, false);
-
-	return LIKELY(end) ? end : print_float(out, number, is_single);
+	if (UNLIKELY(shortest.digits == 0))
+		return print_float(out, number, is_single);
+	return digits_put_shortest(out, shortest, number < 0, is_single);
 }
 
-static ALWAYS_INLINE char *
+static char *
 print_any_float(char *out, double number, bool is_single)
 {
 	char *end = is_single ? NULL : digits_double(out, number);
 
-	return LIKELY(end) ? end : print_long_float(out, number, is_single);
+	return LIKELY(end)
+			   ? end
+			   : print_shortest(out, digits_find_shortest(number, is_single), number, is_single);
 }
 
 /*
@@ -446,63 +447,105 @@ value_print_one(ValuePrinter *printer, Datum datum, StringInfo out)
 	appendBinaryStringInfo(out, digits, (int) (end - digits));
 }
 
-/* Returns the rows that need the general path. */
-static ALWAYS_INLINE Selection
-print_each(Oid type, const ValuePrinter *printer, const Column *column, Selection rows,
-		   Column *texts, char *out, uint16 *rejects)
+/* The texts of a column, as they are put one after another. */
+typedef struct Printing
 {
+	const ValuePrinter *printer;
+	const Column *column;
+	Column *texts;
+	char *out;
+} Printing;
+
+static ALWAYS_INLINE char *
+keep_text(Column *texts, size_t row, char *start, char *end)
+{
+	texts->values[row].text = start;
+	texts->sizes[row] = (int32) (end - start);
+	return end;
+}
+
+/* Returns the rows that it left, among which are the doubles with many digits. */
+static ALWAYS_INLINE Selection
+print_each(Oid type, Printing *printing, Selection rows, uint16 *rejects)
+{
+	const Column *const column = printing->column;
+	const ValuePrinter *const printer = printing->printer;
+	Column *const texts = printing->texts;
+	char *out = printing->out;
 	int count = 0;
 
 	foreach_row(row, rows)
 	{
-		char *end = print_fast(type, printer, out, column->values[row], column->sizes[row]);
+		char *end = type == FLOAT8OID
+						? digits_double(out, column->values[row].real)
+						: print_fast(type, printer, out, column->values[row], column->sizes[row]);
 
 		if (UNLIKELY(end == NULL))
 		{
 			rejects[count++] = row;
 			end = out;
 		}
-		texts->values[row].text = out;
-		texts->sizes[row] = (int32) (end - out);
-		out = end;
+		out = keep_text(texts, row, out, end);
 	}
+	printing->out = out;
 	return (Selection){rejects, count};
 }
 
-static Selection
-print_common(const ValuePrinter *printer, const Column *column, Selection rows, Column *texts,
-			 Arena *arena, uint16 *rejects)
+/* Each value is one long chain of steps.  In two loops, the processor overlaps more of them. */
+static ALWAYS_INLINE Selection
+print_floats(bool is_single, Printing *printing, Selection rows)
 {
-	/* What the texts leave unused goes back to the arena. */
-	size_t longest = printer->type.oid == UUIDOID ? UUID_CHARACTERS : 32;
-	size_t room = rows.count * longest + DIGITS_ROOM;
-	char *out = arena_allocate(arena, room);
-	Selection left;
+	const Value *const values = printing->column->values;
+	Shortest found[BATCH_ROWS];
+	char *out = printing->out;
 
+	foreach_row(row, rows)
+		found[row] = digits_find_shortest(values[row].real, is_single);
+	foreach_row(row, rows)
+		out = keep_text(printing->texts, row, out,
+						print_shortest(out, found[row], values[row].real, is_single));
+	printing->out = out;
+	return selection_first(0);
+}
+
+static Selection
+print_typed(Printing *printing, Selection rows, uint16 *rejects)
+{
 #define PRINT_TYPE(type) \
 	case type: \
-		left = print_each(type, printer, column, rows, texts, out, rejects); \
-		break
+		return print_each(type, printing, rows, rejects)
 
-	switch (printer->type.oid)
+	switch (printing->printer->type.oid)
 	{
 		PRINT_TYPE(BOOLOID);
 		PRINT_TYPE(INT2OID);
-		PRINT_TYPE(FLOAT4OID);
-		PRINT_TYPE(FLOAT8OID);
 		PRINT_TYPE(NUMERICOID);
 		PRINT_TYPE(UUIDOID);
 		PRINT_TYPE(TIMEOID);
 		PRINT_TYPE(DATEOID);
 		PRINT_TYPE(TIMESTAMPOID);
 		PRINT_TYPE(TIMESTAMPTZOID);
+		case FLOAT4OID:
+			return print_floats(true, printing, rows);
+		case FLOAT8OID:
+			return print_floats(false, printing, print_each(FLOAT8OID, printing, rows, rejects));
 		default:
-			left = print_each(INT8OID, printer, column, rows, texts, out, rejects);
+			return print_each(INT8OID, printing, rows, rejects);
 	}
+}
 
-	int last = rows.rows[rows.count - 1];
+/* Returns the rows that need the general path. */
+static Selection
+print_common(const ValuePrinter *printer, const Column *column, Selection rows, Column *texts,
+			 Arena *arena, uint16 *rejects)
+{
+	size_t longest = printer->type.oid == UUIDOID ? UUID_CHARACTERS : 32;
+	size_t room = rows.count * longest + DIGITS_ROOM;
+	char *start = arena_allocate(arena, room);
+	Printing printing = {printer, column, texts, start};
+	Selection left = print_typed(&printing, rows, rejects);
 
-	arena_give_back(arena, out + room - (texts->values[last].text + texts->sizes[last]));
+	arena_give_back(arena, start + room - printing.out);
 	if (printer->spelling->decimal_comma)
 		foreach_row(row, rows)
 			use_decimal_comma(printer, (char *) texts->values[row].text, texts->sizes[row]);

@@ -153,73 +153,94 @@ digits_double(char *out, double number)
 	return digits_fraction(out, (uint64_t) digits % DIGITS_WORD);
 }
 
+/* A number's 17 digits, or a float's 9, and the power of ten of the first. */
+typedef struct Shortest
+{
+	uint64_t digits; /* 0 if they were not found */
+	int decade;
+} Shortest;
+
 /*
- * The shortest digits of any other number that Java writes without an exponent.  Its first 17 digits
- * and the rest are worked out exactly.  They are rounded to fewer and fewer, and the last rounding
- * that stays nearer than half the gap to the next double, or float, is taken.
+ * The shortest digits of a number that Java writes without an exponent.  All its first digits and
+ * the rest are worked out exactly.  They are rounded to fewer and fewer, and the last rounding that
+ * stays nearer than half the gap to the next double, or float, is taken.
  */
-static ALWAYS_INLINE char *
-digits_shortest(char *out, double number, bool is_single)
+static ALWAYS_INLINE Shortest
+digits_find_shortest(double number, bool is_single)
 {
 	static const double decades[] = {1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
 	const uint64_t hidden = UINT64_C(1) << 52;
+	const int unused = is_single ? 29 : 0;
 	double magnitude = __builtin_fabs(number);
 	uint64_t bits;
 
-	/* The gap below a power of two is half that above. */
+	/* The gap below a power of two is half that above, which matters only if it has many digits. */
 	memcpy(&bits, &magnitude, sizeof(bits));
-	if (UNLIKELY(!(magnitude >= 1e-3 && magnitude < 1e7) || bits % hidden == 0))
-		return NULL;
+	if (UNLIKELY(!(magnitude >= 1e-3 && magnitude < 1e7) ||
+				 (bits % hidden == 0 && magnitude < 0x1p-8)))
+		return (Shortest){0};
 
-	int shift = 1075 - (int) (bits >> 52);
-	int decade = ((52 - shift) * 1233) >> 12;
+	int exponent = (int) (bits >> 52) - 1023;
+	int shift = 52 - unused - exponent;
+	int decade = (exponent * 1233) >> 12;
 
 	decade += magnitude >= decades[decade + 4];
 
-	uint64_t one = number_powers_of_ten[16 - decade];
-	UnsignedWide exact = (UnsignedWide) (bits % hidden + hidden) * one;
-	uint64_t first = (uint64_t) (exact >> shift);
+	uint64_t one = number_powers_of_ten[(is_single ? 8 : 16) - decade];
+	uint64_t mantissa = (bits % hidden + hidden) >> unused;
+	uint64_t low = mantissa * one;
+	uint64_t first =
+		is_single ? low >> shift : (uint64_t) ((UnsignedWide) mantissa * one >> (shift & 63));
 
-	/* Distances are in 2^-20 of the 17th digit, rounded down; a close call is not made. */
-	int64_t rest = (int64_t) ((uint64_t) exact >> (shift - 20) & 0xFFFFF);
-	int64_t reach = (int64_t) (is_single ? (UnsignedWide) one << 48 >> shift : one >> (shift - 19));
-	const int fewest = is_single ? 17 - 9 : 0;
-	const int most = 17 - (is_single ? 6 : 15);
+	/* Distances are in 2^-20 of the last digit, rounded down; a close call is not made. */
+	int64_t rest = (int64_t) (low << 1 << (63 - shift) >> 44);
+	int64_t reach = (int64_t) (is_single ? one << 19 >> shift : one >> (shift - 19));
+	const int most_dropped = is_single ? 9 - 6 : 17 - 15;
 	uint64_t digits = 0;
 	bool is_close = false;
 
 #pragma GCC unroll 4
-	for (int dropped = fewest; dropped <= most; dropped++)
+	for (int dropped = 0; dropped <= most_dropped; dropped++)
 	{
-		uint64_t unit = number_powers_of_ten[dropped];
-		int64_t below = (int64_t) (first % unit << 20) + rest;
-		int64_t above = (int64_t) (unit << 20) - below;
-		int64_t distance = below < above ? below : above;
-		uint64_t rounded = first - first % unit + (unit & -(uint64_t) (above < below));
-		uint64_t fits = -(uint64_t) (distance < reach);
+		uint32_t unit = (uint32_t) number_powers_of_ten[dropped];
+		uint64_t excess = is_single ? (uint32_t) first % unit : first % unit;
+		int64_t past_middle = (int64_t) (excess << 20) + rest - (unit << 19);
+		int64_t slack = reach - (unit << 19) + (past_middle < 0 ? -past_middle : past_middle);
+		uint64_t rounded = first - excess + (unit & ~(uint64_t) (past_middle >> 63));
+		uint64_t misses = (uint64_t) (slack >> 63);
 
-		is_close |= ((uint64_t) (distance - reach + 2) <= 4) | ((below == above) & fits);
-		digits = (rounded & fits) | (digits & ~fits);
+		is_close |= ((uint64_t) (slack + 2) <= 4) | ((past_middle | misses) == 0);
+		digits = (rounded & ~misses) | (digits & misses);
 	}
-	if (UNLIKELY(is_close))
-		return NULL;
+	if (UNLIKELY(digits == number_powers_of_ten[is_single ? 9 : 17]))
+		return (Shortest){is_close ? 0 : digits / 10, decade + 1};
+	return (Shortest){is_close ? 0 : digits, decade};
+}
 
-	/* The fraction is printed behind a 1, as in digits_decimal. */
-	uint32_t whole = (uint32_t) magnitude;
+/* Those digits are put behind zeros, and taken from there in two pieces. */
+static ALWAYS_INLINE char *
+digits_put_shortest(char *out, Shortest shortest, bool is_negative, bool is_single)
+{
+	uint64_t leading = is_single ? shortest.digits : shortest.digits / DIGITS_WORD;
+	uint64_t middle = digits_split((uint32_t) leading % DIGITS_WORD);
+	uint64_t last = is_single ? 0 : digits_split(shortest.digits % DIGITS_WORD);
+	int count = last != 0 ? 17 - __builtin_clzll(last) / 8
+						  : 9 - __builtin_clzll(middle | 1) / 8 - (middle == 0);
+	int zeros = -shortest.decade & shortest.decade >> 31;
+	int whole = shortest.decade + zeros + 1;
+	int decimals = zeros + count - whole;
+	char all[48];
 
+	store_word(all, EACH_BYTE('0') | (uint64_t) ((uint32_t) leading / DIGITS_WORD) << 56);
+	store_word(all + 8, middle | EACH_BYTE('0'));
+	store_word(all + 16, last | EACH_BYTE('0'));
+	memset(all + 24, '0', 24);
 	*out = '-';
-
-	char *point = digits_short(out + (number < 0), whole);
-	char *end = digits_unsigned(point, digits - whole * one + one);
-	uint64_t last;
-
-	*point = '.';
-	while ((last = load_word(end - 8) ^ EACH_BYTE('0')) == 0 && end - point >= 16)
-		end -= 8;
-	end -= last == 0 ? 8 : __builtin_clzll(last) / 8;
-	while (end[-1] == '0')
-		end--;
-	return end + (end[-1] == '.');
+	out += is_negative;
+	memcpy(out, all + 7 - zeros, 8);
+	out[whole] = '.';
+	memcpy(out + whole + 1, all + 7 - zeros + whole, 24);
+	return out + whole + 1 + (decimals > 1 ? decimals : 1);
 }
 
 /* The dates of a table are few, so the text of each is kept: eleven years' worth. */
