@@ -3,7 +3,10 @@
 DO $scalar$
 DECLARE
     declared record;
+    jit text := current_setting('jit');
 BEGIN
+    -- The planner overrates this query, and each worker of a session that has loaded the JIT loads it too.
+    SET LOCAL jit = off;
     FOR declared IN
         WITH functions (names, marks, purpose, overloads) AS (VALUES
             -- Mathematics
@@ -229,6 +232,7 @@ BEGIN
                        declared.signature, declared.result, declared.marks, declared.symbol,
                        declared.purpose);
     END LOOP;
+    PERFORM set_config('jit', jit, true);
 END
 $scalar$;
 
