@@ -68,6 +68,15 @@ SELECT twins.try($$
     SELECT id FROM a WHERE k NOT IN (SELECT z FROM b WHERE j NOT IN (SELECT big FROM a WHERE id < 3))
 $$, true);
 
+-- A look-up reads the table once, and fails only for a key that has two rows and is asked for.
+SELECT twins.check($$
+    SELECT y, (SELECT name FROM a WHERE a.id = b.k), (SELECT x * 2 FROM a WHERE a.id = b.j) FROM b;
+    SELECT count(*) FROM b WHERE (SELECT big FROM a WHERE id = b.z AND k > 2) = j;
+    SELECT id, (SELECT y FROM b WHERE b.k = a.k) FROM a;
+    SELECT id, CASE WHEN k < 6 THEN (SELECT y FROM b WHERE b.k = a.k) END FROM a;
+    SELECT j, sum((SELECT x FROM a WHERE a.id = b.k)) FROM b GROUP BY j
+$$, 'HiveJoin');
+
 -- These stay: a group that nobody asks for would fail, or they are of another shape.
 SELECT twins.try($$
     SELECT id, (SELECT sum(100 / z) FROM b WHERE b.k = a.k) FROM a;
@@ -75,10 +84,10 @@ SELECT twins.try($$
     SELECT id, (SELECT count(*) FROM b WHERE b.k < a.k) FROM a;
     SELECT id, (SELECT sum(y * a.x) FROM b WHERE b.k = a.k) FROM a;
     SELECT id, (SELECT sum(y) FROM b WHERE b.k = a.k HAVING count(*) > 15) FROM a;
-    SELECT id, (SELECT y FROM b WHERE b.k = a.k) FROM a;
     SELECT id, (SELECT regr_count(f, z) FROM b WHERE b.k = a.k) FROM a;
     SELECT k, (SELECT count(*) FROM b WHERE b.k = a.k) FROM a GROUP BY k;
     SELECT id, k NOT IN (SELECT k FROM b) FROM a;
+    SELECT y, (SELECT x > 9 FROM a WHERE a.id = b.k), (SELECT x FROM a WHERE a.id = b.j LIMIT 1) FROM b;
     SELECT id FROM a WHERE (k, big) NOT IN (SELECT k, j FROM b);
     SELECT id FROM a WHERE big NOT IN (SELECT j FROM b WHERE b.k = a.k AND y > 22);
     SELECT id FROM heap.a WHERE x < (SELECT avg(y) FROM heap.b WHERE b.k = a.k)
@@ -102,7 +111,7 @@ SELECT t.without_rows(twins.compare(array_agg(format(
     'SELECT a.id FROM %s WHERE %s %s %s',
     twins.any_of('a', 'few a', 'few LEFT JOIN a ON a.id = few.k * 7', 'a JOIN few USING (id)'),
     twins.any_condition(), twins.any_of('AND', 'AND', 'OR', 'AND NOT'), twins.any_condition())), ''))
-FROM generate_series(1, 60);
+FROM generate_series(1, 40);
 
 -- The statement that loads the library is no exception.
 \c

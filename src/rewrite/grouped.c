@@ -1,20 +1,25 @@
 /*
  * grouped.c
- *		Turns a correlated subquery that aggregates, or an EXISTS, into a join to its groups.
+ *		Turns a correlated subquery that gives one value, or an EXISTS, into a join to its groups.
  */
 #include "rewrite/grouped.h"
 
 #include "access/table.h"
+#include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "parser/parse_clause.h"
+#include "parser/parse_func.h"
 #include "parser/parse_oper.h"
+#include "parser/parser.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
+#include "rewrite/making.h"
 #include "rewrite/nature.h"
 #include "table/bucket.h"
 
@@ -144,30 +149,69 @@ take_aggregates(Node *node, Groups *groups)
 		return expression_tree_mutator(node, take_aggregates, groups);
 
 	Expr *column = above_the_join(groups, add_column(groups, (Expr *) node, "value"));
+	bool counts = strcmp(get_func_name(((Aggref *) node)->aggfnoid), "count") == 0;
 
-	if (strcmp(get_func_name(((Aggref *) node)->aggfnoid), "count") != 0)
-		return (Node *) column;
-
-	CoalesceExpr *count = makeNode(CoalesceExpr);
-
-	count->coalescetype = INT8OID;
-	count->args = list_make2(column, makeConst(INT8OID, -1, InvalidOid, sizeof(int64),
-											   Int64GetDatum(0), false, FLOAT8PASSBYVAL));
-	count->location = -1;
-	return (Node *) count;
+	return (Node *) (counts ? making_coalesce(column, making_bigint(0)) : column);
 }
 
 /* A key that matched is not null. */
 static Node *
 has_match(const Groups *groups)
 {
-	NullTest *test = makeNode(NullTest);
+	Var *key = makeVarFromTargetEntry(groups->place, linitial(groups->query->targetList));
 
-	test->arg = above_the_join(
-		groups, makeVarFromTargetEntry(groups->place, linitial(groups->query->targetList)));
-	test->nulltesttype = IS_NOT_NULL;
-	test->location = -1;
-	return (Node *) test;
+	return (Node *) making_null_test((Node *) above_the_join(groups, key), IS_NOT_NULL);
+}
+
+/* A subquery that gives the value so many times, and so fails just as the original would. */
+static Expr *
+make_repetition(Expr *value, Expr *count)
+{
+	Query *query = makeNode(Query);
+	FuncExpr *series = makeFuncExpr(F_GENERATE_SERIES_INT8_INT8, INT8OID,
+									list_make2(making_bigint(1), copyObject(count)), InvalidOid,
+									InvalidOid, COERCE_EXPLICIT_CALL);
+
+	series->funcretset = true;
+	query->commandType = CMD_SELECT;
+	query->jointree = makeFromExpr(NIL, NULL);
+	query->hasTargetSRFs = true;
+	query->targetList = list_make2(makeTargetEntry(copyObject(value), 1, NULL, false),
+								   makeTargetEntry(&series->xpr, 2, NULL, true));
+	IncrementVarSublevelsUp((Node *) query->targetList, 1, 0);
+	return (Expr *) making_link(EXPR_SUBLINK, query);
+}
+
+/* The value of a group's only row is its least.  NULL if the type has no "min". */
+static Node *
+take_only_value(Groups *groups, Node *value)
+{
+	Oid type = exprType(value) == VARCHAROID ? TEXTOID : exprType(value);
+	Oid collation = exprCollation(value);
+	Oid function = LookupFuncName(SystemFuncName("min"), 1, &type, true);
+
+	if (!OidIsValid(function))
+		return NULL;
+
+	Node *argument = applyRelabelType(value, type, -1, collation, COERCE_IMPLICIT_CAST, -1, false);
+	Expr *count =
+		above_the_join(groups, add_column(groups, making_aggregate(F_COUNT_, NULL), "count"));
+	Expr *least = above_the_join(
+		groups, add_column(groups, making_aggregate(function, (Expr *) argument), "value"));
+	CaseExpr *choice = makeNode(CaseExpr);
+	CaseWhen *when = makeNode(CaseWhen);
+
+	groups->query->hasAggs = true;
+	when->expr = make_opclause(Int8LessOperator, BOOLOID, false, making_bigint(1), count,
+							   InvalidOid, InvalidOid);
+	when->result = make_repetition(least, count);
+	choice->casetype = type;
+	choice->casecollid = collation;
+	choice->args = list_make1(when);
+	choice->defresult = least;
+	when->location = choice->location = -1;
+	return applyRelabelType((Node *) choice, exprType(value), exprTypmod(value), collation,
+							COERCE_IMPLICIT_CAST, -1, false);
 }
 
 static RangeTblEntry *
@@ -209,7 +253,8 @@ Node *
 grouped_join(Query *query, const SubLink *link)
 {
 	Query shape = *castNode(Query, link->subselect);
-	bool is_value = link->subLinkType == EXPR_SUBLINK && shape.hasAggs;
+	bool is_value = link->subLinkType == EXPR_SUBLINK;
+	bool looks_up = is_value && !shape.hasAggs;
 
 	shape.hasAggs &= !is_value;
 	if ((!is_value && link->subLinkType != EXISTS_SUBLINK) || !nature_is_plain(&shape) ||
@@ -226,13 +271,15 @@ grouped_join(Query *query, const SubLink *link)
 	if (checkExprHasSubLink(value) || contain_volatile_functions(value) ||
 		contain_aggs_of_level(value, 1) || !add_keys(&groups))
 		return NULL;
-	value = is_value ? take_aggregates(value, &groups) : has_match(&groups);
-	if (nature_refers_up((Node *) groups.query, 1) || nature_refers_up(value, 1) ||
+	value = looks_up   ? take_only_value(&groups, value)
+			: is_value ? take_aggregates(value, &groups)
+					   : has_match(&groups);
+	if (value == NULL || nature_refers_up((Node *) groups.query, 1) || nature_refers_up(value, 1) ||
 		!nature_is_harmless((Node *) groups.query))
 		return NULL;
 
-	/* A heap's rows may be few, and each of them then reads only its partition or bucket. */
-	if (groups.prunes && !nature_reads_ours((Node *) query->rtable))
+	/* A heap's rows may be few, and each of them then reads only its partition or bucket, or groups nothing. */
+	if ((groups.prunes || looks_up) && !nature_reads_ours((Node *) query->rtable))
 		return NULL;
 	add_join(&groups);
 	return value;

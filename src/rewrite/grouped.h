@@ -1,6 +1,6 @@
 /*
  * grouped.h
- *		Turns a correlated subquery that aggregates, or an EXISTS, into a join to its groups.
+ *		Turns a correlated subquery that gives one value, or an EXISTS, into a join to its groups.
  *
  *		SELECT ... FROM a WHERE x < (SELECT 2 * avg(y) FROM b WHERE b.k = a.k)
  *		SELECT ... FROM a LEFT JOIN (SELECT k, avg(y) FROM b GROUP BY k) g ON g.k = a.k

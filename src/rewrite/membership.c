@@ -4,7 +4,6 @@
  */
 #include "rewrite/membership.h"
 
-#include "catalog/pg_aggregate.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -13,32 +12,11 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
+#include "rewrite/making.h"
 #include "rewrite/nature.h"
 
 /* The oid of boolean < boolean, for which PostgreSQL has no name. */
 #define BOOLEAN_LESS_OPERATOR 58
-
-static Node *
-make_link(SubLinkType type, Query *query)
-{
-	SubLink *link = makeNode(SubLink);
-
-	link->subLinkType = type;
-	link->subselect = (Node *) query;
-	link->location = -1;
-	return (Node *) link;
-}
-
-static Expr *
-make_null_test(Node *operand, NullTestType type)
-{
-	NullTest *test = makeNode(NullTest);
-
-	test->arg = (Expr *) operand;
-	test->nulltesttype = type;
-	test->location = -1;
-	return &test->xpr;
-}
 
 /* The subquery as the only table of a new one, whose target list is its columns. */
 static Query *
@@ -92,7 +70,7 @@ make_exists(const SubLink *link, Query *query)
 	query->jointree->quals =
 		make_and_qual(query->jointree->quals, fill_in(test, query->targetList));
 	query->targetList = NIL;
-	return make_link(EXISTS_SUBLINK, query);
+	return making_link(EXISTS_SUBLINK, query);
 }
 
 /* (SELECT bool_or(value IS NULL) FROM ...), which is null if there are no rows. */
@@ -100,18 +78,12 @@ static Node *
 make_has_null(const SubLink *link, Node *value)
 {
 	Query *query = select_from(link);
-	Aggref *call = makeNode(Aggref);
-	Expr *is_null = make_null_test(fill_in(value, query->targetList), IS_NULL);
+	Expr *is_null = making_null_test(fill_in(value, query->targetList), IS_NULL);
 
-	call->aggfnoid = F_BOOL_OR;
-	call->aggtype = BOOLOID;
-	call->aggargtypes = list_make1_oid(BOOLOID);
-	call->args = list_make1(makeTargetEntry(is_null, 1, NULL, false));
-	call->aggkind = AGGKIND_NORMAL;
-	call->aggno = call->aggtransno = call->location = -1;
-	query->targetList = list_make1(makeTargetEntry(&call->xpr, 1, NULL, false));
+	query->targetList =
+		list_make1(makeTargetEntry(making_aggregate(F_BOOL_OR, is_null), 1, NULL, false));
 	query->hasAggs = true;
-	return make_link(EXPR_SUBLINK, query);
+	return making_link(EXPR_SUBLINK, query);
 }
 
 /*
@@ -134,16 +106,13 @@ replace_not_in(const SubLink *link)
 	if (contain_volatile_functions(link->subselect) || nature_picks_rows(link->subselect))
 		return NIL;
 
-	CoalesceExpr *is_known = makeNode(CoalesceExpr);
+	Expr *has_no_nulls =
+		make_opclause(BOOLEAN_LESS_OPERATOR, BOOLOID, false,
+					  (Expr *) make_has_null(link, lsecond(equality->args)),
+					  making_null_test(copyObject(linitial(equality->args)), IS_NOT_NULL),
+					  InvalidOid, InvalidOid);
+	Expr *is_known = making_coalesce(has_no_nulls, (Expr *) makeBoolConst(true, false));
 
-	is_known->coalescetype = BOOLOID;
-	is_known->location = -1;
-	is_known->args =
-		list_make2(make_opclause(BOOLEAN_LESS_OPERATOR, BOOLOID, false,
-								 (Expr *) make_has_null(link, lsecond(equality->args)),
-								 make_null_test(copyObject(linitial(equality->args)), IS_NOT_NULL),
-								 InvalidOid, InvalidOid),
-				   makeBoolConst(true, false));
 	return list_make2(make_notclause((Expr *) make_exists(link, select_from(link))), is_known);
 }
 

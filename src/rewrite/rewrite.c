@@ -25,6 +25,8 @@ typedef struct Level
 	bool is_changed;
 } Level;
 
+void (*rewrite_first_statement_hook)(QueryDesc *query);
+
 static bool has_planned;
 
 static planner_hook_type next_planner;
@@ -154,8 +156,13 @@ start_executor(QueryDesc *query, int flags)
 {
 	if (!has_planned && !IsInParallelMode())
 	{
+		const PlannedStmt *missed = query->plannedstmt;
+
 		has_planned = true;
-		plan_first_statement(query, flags);
+		if (rewrite_first_statement_hook != NULL)
+			rewrite_first_statement_hook(query);
+		if (query->plannedstmt == missed)
+			plan_first_statement(query, flags);
 	}
 	(next_start_hook ? next_start_hook : standard_ExecutorStart)(query, flags);
 }

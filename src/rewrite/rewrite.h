@@ -11,6 +11,9 @@
 
 #include "compat.h"
 
+/* Called for a statement that has missed the planner's hooks.  It may plan it again (reparse.h). */
+extern void (*rewrite_first_statement_hook)(QueryDesc *query);
+
 extern void rewrite_install_hooks(void);
 
 #endif

@@ -23,8 +23,8 @@
 #define FEW_PAGES 16
 #define SIZE_RATIO 32
 
-static Var *
-plain_column(Expr *expr)
+Var *
+joins_plain_column(Expr *expr)
 {
 	if (IsA(expr, RelabelType))
 		expr = ((RelabelType *) expr)->arg;
@@ -35,7 +35,7 @@ static bool
 is_the_key(PlannerInfo *root, RelOptInfo *rel, EquivalenceClass *class, EquivalenceMember *member,
 		   void *key)
 {
-	const Var *var = plain_column(member->em_expr);
+	const Var *var = joins_plain_column(member->em_expr);
 
 	return var != NULL && (Index) var->varno == rel->relid && var->varattno == *(AttrNumber *) key;
 }
@@ -110,7 +110,7 @@ select_column(PlannerInfo *root, const RelOptInfo *other, Expr *column)
 	}
 	column = copyObject(column);
 	ChangeVarNodes((Node *) list_make2(conditions, column), (int) other->relid, 1, 0);
-	compat_forget_outer_joins(plain_column(column));
+	compat_forget_outer_joins(joins_plain_column(column));
 
 	reference->rtindex = 1;
 	query->commandType = CMD_SELECT;
@@ -154,11 +154,12 @@ joins_condition(PlannerInfo *root, RelOptInfo *rel, RestrictInfo *join, double b
 	Expr *column = list_nth(equality->args, key_is_left);
 
 	/* An outer join may make a plain column null, which matches no key; it can't add values. */
-	if (plain_column(column) == NULL || plain_column(key) == NULL || !OidIsValid(operator_oid) ||
-		!op_strict(operator_oid) || !op_hashjoinable(operator_oid, exprType((Node *) key)))
+	if (joins_plain_column(column) == NULL || joins_plain_column(key) == NULL ||
+		!OidIsValid(operator_oid) || !op_strict(operator_oid) ||
+		!op_hashjoinable(operator_oid, exprType((Node *) key)))
 		return NULL;
 
-	RelOptInfo *other = find_base_rel(root, plain_column(column)->varno);
+	RelOptInfo *other = find_base_rel(root, joins_plain_column(column)->varno);
 
 	if (!is_small_heap(root, other, bytes))
 		return NULL;

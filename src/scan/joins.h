@@ -12,6 +12,9 @@
 
 #include "table/table.h"
 
+/* The column that an expression is, under any relabelling; or NULL. */
+extern Var *joins_plain_column(Expr *expr);
+
 /* The last key that a condition on keys alone reads, or -1. */
 extern int joins_last_key(const RelOptInfo *rel, const Table *table, Expr *condition);
 

@@ -14,6 +14,7 @@
 #include "utils/selfuncs.h"
 #include "utils/syscache.h"
 
+#include "scan/joins.h"
 #include "scan/plan.h"
 
 #define MOST_SAMPLED_PARTS 8
@@ -27,10 +28,9 @@ static get_relation_stats_hook_type next_hook;
 static AttrNumber
 column_of(Expr *expr, const RelOptInfo *rel)
 {
-	if (IsA(expr, RelabelType))
-		expr = ((RelabelType *) expr)->arg;
-	return IsA(expr, Var) && (Index) ((Var *) expr)->varno == rel->relid ? ((Var *) expr)->varattno
-																		 : InvalidAttrNumber;
+	const Var *var = joins_plain_column(expr);
+
+	return var != NULL && (Index) var->varno == rel->relid ? var->varattno : InvalidAttrNumber;
 }
 
 /* The tables that the column is compared with for equality, in inner and in outer joins. */

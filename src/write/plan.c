@@ -20,6 +20,7 @@
 #include "utils/rel.h"
 
 #include "rewrite/reparse.h"
+#include "rewrite/rewrite.h"
 #include "order/paths.h"
 #include "settings.h"
 #include "table/table.h"
@@ -34,11 +35,9 @@ typedef struct Planning
 } Planning;
 
 static Planning *planning;
-static bool has_planned;
 
 static planner_hook_type next_planner;
 static create_upper_paths_hook_type next_paths_hook;
-static ExecutorStart_hook_type next_start_hook;
 
 static Path *
 gather_for_writer(PlannerInfo *root, RelOptInfo *output, Path *partial)
@@ -227,7 +226,6 @@ plan_query(Query *query, const char *text, int options, ParamListInfo parameters
 	Relation relation = open_plain_target(query);
 	int place = query->resultRelation;
 
-	has_planned = true;
 	if (relation == NULL)
 		return plan_for(NULL, query, text, options, parameters);
 
@@ -270,17 +268,6 @@ plan_first_statement(QueryDesc *query)
 	table_close(relation, NoLock);
 }
 
-static void
-start_executor(QueryDesc *query, int flags)
-{
-	if (!has_planned && !IsInParallelMode())
-	{
-		has_planned = true;
-		plan_first_statement(query);
-	}
-	(next_start_hook ? next_start_hook : standard_ExecutorStart)(query, flags);
-}
-
 void
 write_install_planner_hooks(void)
 {
@@ -288,6 +275,5 @@ write_install_planner_hooks(void)
 	planner_hook = plan_query;
 	next_paths_hook = create_upper_paths_hook;
 	create_upper_paths_hook = add_upper_paths;
-	next_start_hook = ExecutorStart_hook;
-	ExecutorStart_hook = start_executor;
+	rewrite_first_statement_hook = plan_first_statement;
 }
