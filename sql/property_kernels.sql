@@ -62,7 +62,7 @@ SELECT keyed($$t SIMILAR TO '(a|b)_%%'; regexp_like(t, 'a.', 'n'); regexp_match(
 -- Other texts.
 SELECT keyed($$lower(w COLLATE %1$s); upper(w COLLATE %1$s); w COLLATE %1$s ILIKE '%%É%%'; w COLLATE %1$s NOT ILIKE 'σ%%'$$, '"default"; "C"; english; turkish');
 SELECT keyed($$hiveql.lower(w); hiveql.upper(w); replace(t, 'a', 'ééé'); replace(t, 'ab', ''); lpad(t, 5, '0'); rpad(t, 7, '*'); md5(w);
-    split_part(t, '/', -1); string_to_array(t, 'ab'); (string_to_array(t, '/'))[2]; concat(n, m, m::date, f, z); initcap(w); translate(t, 'aé', 'x');
+    split_part(t, '/', -1); string_to_array(t, 'ab'); (string_to_array(t, '/'))[2]; concat(n, m, m::date, f, z); concat(t, '-', NULL, n); concat_ws(',', 'é', f); initcap(w); translate(t, 'aé', 'x');
     t LIKE ANY ('{a%%,%%b,NULL}'); t NOT ILIKE ALL ('{a%%,%%b}'); id > ALL ('{5}'); 'a' = ANY (a); left(t, 1) <> ALL (a); (p).i = ANY (l); (p).t;
     u; c; u < md5('1')::uuid; c >= '00:50:01.5'; u IN (md5('1')::uuid, md5('2')::uuid)$$);
 SET work_mem = '64kB';

@@ -111,21 +111,19 @@ hash_atom(Key *key, uint64 seed, Atom atom)
 #include "lib/simplehash.h"
 
 static const Atom *
-intern(Key *key, Atom atom, MemoryContext memory)
+intern_hashed(Key *key, Atom atom, uint32 hash, MemoryContext memory)
 {
 	bool found;
 
-	if (key->interned == NULL)
-		key->interned = interned_create(memory, 16, key);
 	if (key->is_closed)
 	{
 		static const Atom stranger;
-		const Interned *known = interned_lookup(key->interned, &atom);
+		const Interned *known = interned_lookup_hash(key->interned, &atom, hash);
 
 		return known ? known->atom : &stranger;
 	}
 
-	Interned *entry = interned_insert(key->interned, &atom, &found);
+	Interned *entry = interned_insert_hash(key->interned, &atom, hash, &found);
 
 	if (found)
 		return entry->atom;
@@ -141,6 +139,52 @@ intern(Key *key, Atom atom, MemoryContext memory)
 	if (!is_datum || !key->type.by_value)
 		entry->atom->value.text = memcpy(entry->atom + 1, atom.value.text, size);
 	return entry->atom;
+}
+
+static const Atom *
+intern(Key *key, Atom atom, MemoryContext memory)
+{
+	if (key->interned == NULL)
+		key->interned = interned_create(memory, 16, key);
+	return intern_hashed(key, atom, (uint32) hash_atom(key, key->seed, atom), memory);
+}
+
+/*
+ * For the texts at some places of a selection.  The entry of each is asked for, then its copy, and
+ * only then are they compared, so that many wait for memory at once.
+ */
+static void
+intern_texts(Key *key, const Column *column, Selection rows, Selection places, uint64 *words,
+			 size_t stride, MemoryContext memory)
+{
+	uint32 hashes[BATCH_ROWS];
+
+	if (key->interned == NULL)
+		key->interned = interned_create(memory, 16, key);
+	foreach_row(place, places)
+	{
+		size_t row = rows.rows[place];
+
+		hashes[place] = (uint32) hash_text(key->seed, column->values[row].text, column->sizes[row]);
+		__builtin_prefetch(&key->interned->data[hashes[place] & key->interned->sizemask]);
+	}
+	foreach_row(place, places)
+	{
+		const Interned *first = &key->interned->data[hashes[place] & key->interned->sizemask];
+		const Interned *second =
+			&key->interned->data[(hashes[place] + 1) & key->interned->sizemask];
+		uintptr_t atom = (uintptr_t) (first->hash == hashes[place] ? first : second)->atom;
+
+		__builtin_prefetch((const void *) atom);
+		__builtin_prefetch((const void *) (atom + sizeof(Atom) + column->sizes[rows.rows[place]]));
+	}
+	foreach_row(place, places)
+	{
+		Atom atom = {column->values[rows.rows[place]], column->sizes[rows.rows[place]]};
+
+		words[place * stride] = little_endian(
+			(uintptr_t) intern_hashed(key, atom, hashes[place], memory) << 8 | TAG_LONG);
+	}
 }
 
 void
@@ -303,6 +347,9 @@ static ALWAYS_INLINE int
 encode_texts(Key *key, const Column *column, Selection rows, uint64 *words, size_t stride,
 			 MemoryContext memory, int width)
 {
+	RowList long_ones;
+	int long_count = 0;
+
 	foreach_row(row, rows)
 	{
 		uint64 *out = words + row_at * stride;
@@ -322,12 +369,12 @@ encode_texts(Key *key, const Column *column, Selection rows, uint64 *words, size
 		if (!column->nulls[row] && size <= INLINE_TEXT)
 			return (int) size / 8 + 1;
 		memset(out, 0, width * sizeof(uint64));
-		out[0] = little_endian(
-			column->nulls[row]
-				? TAG_NULL
-				: (uintptr_t) intern(key, (Atom){column->values[row], (int32) size}, memory) << 8 |
-					  TAG_LONG);
+		out[0] = little_endian(TAG_NULL);
+		long_ones[long_count] = row_at;
+		long_count += !column->nulls[row];
 	}
+	if (long_count > 0)
+		intern_texts(key, column, rows, (Selection){long_ones, long_count}, words, stride, memory);
 	return width;
 }
 

@@ -7,14 +7,18 @@
 #include "aggregate/states.h"
 
 #include "catalog/pg_type.h"
+#include "port/pg_bitutils.h"
 #include "utils/memutils.h"
 
 #include "aggregate/ranks.h"
 
 #define FIRST_CHUNK ((size_t) 16)
 
-/* Up to this size a chunk is twice the one before; after it half the chain, to waste less. */
-#define SMALL_CHUNK ((size_t) 256)
+/* Up to this size a chunk is twice the chain before it, and lies in the arena.  Later ones are half. */
+#define SMALL_CHUNK ((size_t) 1024)
+
+/* So many lists tell what size is usual. */
+#define USUAL_SAMPLE 256
 
 typedef struct __attribute__((packed)) Chunk
 {
@@ -40,8 +44,15 @@ static void
 add_chunk(State *state, Chain *chain, size_t wanted)
 {
 	uint64 total = chain->last ? chain->last->total : 0;
-	size_t grown = total < SMALL_CHUNK ? 2 * total + FIRST_CHUNK : TYPEALIGN(8, total / 2);
+	size_t grown = total == 0				 ? Max(state->usual_size, FIRST_CHUNK)
+				   : total < SMALL_CHUNK / 2 ? 2 * total
+											 : TYPEALIGN(8, total / 2);
 	size_t size = Min(Max(grown, wanted), STASH_BLOCK);
+
+	/* The allocator rounds these up anyway. */
+	if (size > SMALL_CHUNK && size + sizeof(Chunk) <= ALLOCSET_SEPARATE_THRESHOLD)
+		size = pg_nextpower2_32(size + sizeof(Chunk)) - sizeof(Chunk);
+
 	Chunk *chunk = size > SMALL_CHUNK
 					   ? MemoryContextAlloc(state->memory, sizeof(Chunk) + size)
 					   : (Chunk *) arena_allocate(state->arena, sizeof(Chunk) + size);
@@ -105,10 +116,20 @@ export_chain(const Chain *chain, Column *part, size_t row, Arena *arena)
 	}
 }
 
-/* The first part is null for a list that is empty. */
+/*
+ * The first part is null for a list that is empty.  The lists to come are likely to be of the size of
+ * these, of which a few big ones must not count for much.
+ */
 static void
 export_chains(State *state, char *const *groups, Selection rows, Column **parts, Arena *arena)
 {
+	int logarithms = 0;
+
+	foreach_row(row, rows)
+		__builtin_prefetch(state_of(Chain, state->offset, groups, row)->last);
+	foreach_row(row, rows)
+		if (state_of(Chain, state->offset, groups, row)->last != NULL)
+			__builtin_prefetch(state_of(Chain, state->offset, groups, row)->last->before);
 	foreach_row(row, rows)
 	{
 		const Chain *chains = state_of(Chain, state->offset, groups, row);
@@ -116,7 +137,10 @@ export_chains(State *state, char *const *groups, Selection rows, Column **parts,
 		parts[0]->has_nulls |= parts[0]->nulls[row] = chains->last == NULL;
 		for (int part = 0; part < state->kind->part_count; part++)
 			export_chain(&chains[part], parts[part], row, arena);
+		logarithms += pg_leftmost_one_pos32(parts[0]->sizes[row] | 1);
 	}
+	if (rows.count >= USUAL_SAMPLE)
+		state->usual_size = Min((size_t) 2 << logarithms / rows.count, SMALL_CHUNK);
 }
 
 static ALWAYS_INLINE void

@@ -38,7 +38,10 @@ typedef struct State
 	size_t memory_limit;
 	Stash *stash;
 	FmgrInfo call;
+
+	/* A list's own. */
 	Packer packer;
+	size_t usual_size;
 } State;
 
 /* groups[row] + state->offset is the state for a row.  No selected row of columns[0] is null. */

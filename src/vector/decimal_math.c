@@ -128,13 +128,13 @@ leading_group(uint64 magnitude, int scale, uint64 *group)
 	int weight = (highest + 4 * DECIMAL_WIDE_DIGITS) / GROUP_DIGITS - DECIMAL_WIDE_DIGITS;
 	int dropped = weight * GROUP_DIGITS + scale;
 
-	*group = dropped > 0 ? magnitude / number_powers_of_ten[dropped]
-						 : magnitude * number_powers_of_ten[-dropped];
+	*group =
+		magnitude * number_powers_of_ten[Max(-dropped, 0)] / number_powers_of_ten[Max(dropped, 0)];
 	return weight;
 }
 
-bool
-scaled_divide(Scaled dividend, Scaled divisor, Scaled *quotient)
+static ALWAYS_INLINE bool
+divide(Scaled dividend, Scaled divisor, Scaled *quotient)
 {
 	UnsignedWide above = magnitude_of(dividend.digits);
 	UnsignedWide below = magnitude_of(divisor.digits);
@@ -150,11 +150,23 @@ scaled_divide(Scaled dividend, Scaled divisor, Scaled *quotient)
 	Wide digits = divisor.digits < 0 ? -dividend.digits : dividend.digits;
 
 	quotient->scale = Max(scale, Max(dividend.scale, divisor.scale));
-	if (quotient->scale > DECIMAL_WIDE_DIGITS ||
-		!scaled_shift(&digits, quotient->scale + divisor.scale - dividend.scale))
+
+	int places = quotient->scale + divisor.scale - dividend.scale;
+
+	if (quotient->scale > DECIMAL_WIDE_DIGITS)
+		return false;
+	if (LIKELY(places <= DECIMAL_DIGITS))
+		digits = decimal_widen((int64) digits, places);
+	else if (!scaled_shift(&digits, places))
 		return false;
 	quotient->digits = divide_rounding(digits, below, ROUND_NEAREST);
 	return true;
+}
+
+bool
+scaled_divide(Scaled dividend, Scaled divisor, Scaled *quotient)
+{
+	return divide(dividend, divisor, quotient);
 }
 
 DEFINE_KERNEL(divide_decimals)
@@ -162,7 +174,7 @@ DEFINE_KERNEL(divide_decimals)
 	Scaled left;
 	Scaled right;
 
-	return ARG_SCALED(0, &left) && ARG_SCALED(1, &right) && scaled_divide(left, right, &left) &&
+	return ARG_SCALED(0, &left) && ARG_SCALED(1, &right) && divide(left, right, &left) &&
 		   store(call, row, left.digits, left.scale);
 }
 

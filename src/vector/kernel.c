@@ -153,6 +153,15 @@ evaluate_call(VectorExpr *expr, Batch *batch, Selection rows)
 VectorExpr *
 vector_compile_call(VectorContext *context, Expr *expr, Oid function, Oid collation, List *args)
 {
+	/* These two look up the types of their arguments in the call. */
+	if ((function == F_CONCAT || function == F_CONCAT_WS) && IsA(expr, FuncExpr))
+	{
+		if ((args = vector_with_known_types(args)) == NIL)
+			return NULL;
+		expr = memcpy(palloc(sizeof(FuncExpr)), expr, sizeof(FuncExpr));
+		((FuncExpr *) expr)->args = args;
+	}
+
 	const Kernel *kernel = find_kernel(function, collation, args, &context->may_fail);
 
 	if (kernel == NULL)

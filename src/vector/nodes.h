@@ -29,6 +29,9 @@ extern VectorExpr *vector_compile_fallback(VectorContext *context, Expr *expr);
 /* With constant counts up to a few hundred, what repeat makes is in proportion to its text. */
 extern bool vector_has_modest_counts(List *args);
 
+/* A literal that is passed as "any" has no type, and is taken for text.  NIL if another has none. */
+extern List *vector_with_known_types(List *args);
+
 /* Can its values be of any size? */
 static inline bool
 vector_type_points(const ValueType *type)

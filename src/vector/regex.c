@@ -125,6 +125,16 @@ ask(const Translated *regex, text *pattern, const char *bytes, int size)
 								  regex->collation, 0, NULL);
 }
 
+/* Is it brackets with nothing but characters of ASCII and their ranges? */
+static bool
+lists_ascii(const char *atom, int size)
+{
+	for (int at = 1; at < size; at++)
+		if (IS_HIGHBIT_SET(atom[at]) || strchr("^[\\", atom[at]) != NULL)
+			return false;
+	return *atom == '[';
+}
+
 /* Returns its number.  Atoms that are spelt alike are one. */
 static int
 add_atom(Reader *reader, const char *source, int size)
@@ -148,6 +158,8 @@ add_atom(Reader *reader, const char *source, int size)
 									 : size > 1 || IS_HIGHBIT_SET(last) || last == '.' ||
 										   ((regex->flags & REG_ICASE) && isalpha(last));
 	reader->asked += atom->is_asked;
+	regex->outer.is_of_ascii &=
+		!atom->is_asked || (!(regex->flags & REG_ICASE) && lists_ascii(source, size));
 	for (int byte = 1; byte < FIRST_STAND_IN && reader->asked <= MOST_ASKED; byte++)
 		atom->has[byte] =
 			atom->is_asked ? ask(regex, atom->source, &(char){(char) byte}, 1) : byte == last;
@@ -332,7 +344,7 @@ regex_create(const char *pattern, bool ignores_case, Oid collation)
 
 	if (!regex_engine_exists || strlen(pattern) > 8 * MOST_WEIGHT)
 		return NULL;
-	*regex = (Translated){.outer.finds_places = true,
+	*regex = (Translated){.outer = {.finds_places = true, .is_of_ascii = true},
 						  .memory = CurrentMemoryContext,
 						  .flags = REG_ADVANCED | (ignores_case ? REG_ICASE : 0),
 						  .collation = collation,

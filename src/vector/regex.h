@@ -19,6 +19,9 @@ typedef struct Regex
 
 	/* Its matches and groups are PostgreSQL's too.  If not, it tells only whether there is a match. */
 	bool finds_places;
+
+	/* No atom matches a character outside ASCII, so for its first match any text may pass for ASCII. */
+	bool is_of_ascii;
 } Regex;
 
 /* Moves past something that matches exactly one character; NULL if there is no such thing. */

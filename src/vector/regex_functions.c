@@ -11,11 +11,12 @@
 #define REGEX_NEGATED 1
 #define REGEX_ANY_CASE 2
 #define REGEX_REPLACES 4 /* it has a replacement before its flags, and takes the flag g */
+#define REGEX_COUNTS 8
 
 typedef struct Prepared
 {
 	Regex *regex;
-	bool is_global;
+	bool is_global; /* it goes on after the first match */
 } Prepared;
 
 static void *
@@ -25,6 +26,7 @@ prepare(KernelCall *call, const char *pattern)
 	int at = call->variant & REGEX_REPLACES ? 3 : 2;
 	bool any_case = call->variant & REGEX_ANY_CASE;
 
+	prepared->is_global = call->variant & REGEX_COUNTS;
 	if (at < call->expr->arg_count && !call->expr->args[at]->is_scalar)
 		return NULL;
 	for (int i = 0; at < call->expr->arg_count && i < call->args[at]->sizes[0]; i++)
@@ -45,8 +47,10 @@ prepare(KernelCall *call, const char *pattern)
 static ALWAYS_INLINE int
 first_match(const KernelCall *call, size_t row, bool needs_places)
 {
-	if (!regex_start(REGEX, ARG(0).text, ARG_SIZE(0), text_is_ascii(call->args[0], row),
-					 call->arena))
+	bool as_ascii = (REGEX->is_of_ascii && !((const Prepared *) call->state)->is_global) ||
+					text_is_ascii(call->args[0], row);
+
+	if (!regex_start(REGEX, ARG(0).text, ARG_SIZE(0), as_ascii, call->arena))
 		return REGEX_FAILED;
 
 	int found = regex_next(REGEX);
@@ -189,7 +193,7 @@ const Kernel regex_kernels[] = {
 	KERNEL(F_TEXTICREGEXNE, test, REGEX_ANY_CASE | REGEX_NEGATED),
 	KERNEL(F_REGEXP_LIKE_TEXT_TEXT, test, 0),
 	KERNEL(F_REGEXP_LIKE_TEXT_TEXT_TEXT, test, 0),
-	KERNEL(F_REGEXP_COUNT_TEXT_TEXT, count, 0),
+	KERNEL(F_REGEXP_COUNT_TEXT_TEXT, count, REGEX_COUNTS),
 	KERNEL(F_SUBSTRING_TEXT_TEXT, substring, 0),
 	KERNEL(F_REGEXP_SUBSTR_TEXT_TEXT, match, 0),
 	KERNEL(F_REGEXP_MATCH_TEXT_TEXT, groups, 0),

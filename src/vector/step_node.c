@@ -126,9 +126,8 @@ spread(List **args)
 	return list_length(*args) <= FUNC_MAX_ARGS;
 }
 
-/* A literal that is passed as "any" has no type, and is taken for text. */
-static List *
-with_known_types(List *args)
+List *
+vector_with_known_types(List *args)
 {
 	List *known = NIL;
 	ListCell *cell;
@@ -180,7 +179,7 @@ vector_compile_step(VectorContext *context, Expr *expr, Oid oid, List *args)
 		function = function->next;
 	if (function == NULL ||
 		(IsA(expr, FuncExpr) && ((FuncExpr *) expr)->funcvariadic && !spread(&args)) ||
-		(args != NIL && (args = with_known_types(args)) == NIL))
+		(args != NIL && (args = vector_with_known_types(args)) == NIL))
 		return NULL;
 
 	StepNode *node = vector_node(context, expr, sizeof(StepNode), args, evaluate_step);
