@@ -78,7 +78,7 @@ SELECT try('FORMAT csv');
 SELECT edit, try('FORMAT csv', edit) FROM list($$
     500s/$/,more/; 500s/,z$//; 500s/,/\n/; 500s/.*//; 500s/$/\r/; 500s/^500//; 500s/^500/x/;
     500s/,500,z/,,z/; 500s/,500,z/,10000,z/; 500s/abc/abcdef/; 500s/abc/\xff/; 500s/2024-02/2024-13/;
-    501s/^501/x/;500s/2\]/2/; 2000s/^2000/x/; 500s/.*/\\./ $$) AS edit;
+    501s/^501/x/;500s/2\]/2/; 2000s/^2000/x/ $$) AS edit;
 SELECT edit, try('FORMAT text', edit) FROM list($$
     500s/.*/\\./; 500s/\tz$/\\\tz/; 500s/z$/\\x41/; 500!s/$/\r/; 500s/^500/\\N/ $$) AS edit;
 
