@@ -167,8 +167,8 @@ BIG = [
     ),
     _case(
         "join_ranges",
-        "10,000 ranges, by BETWEEN",
-        (datasets.ORDERS, datasets.STORES),
+        "A tenth of the sales, in 10,000 ranges",
+        (datasets.ORDERS.tenth(), datasets.STORES),
         Query(
             "SELECT country, sum(amount) FROM t JOIN stores s"
             " ON amount BETWEEN s.store * 2 AND s.store * 2 + 1 GROUP BY country",

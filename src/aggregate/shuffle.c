@@ -310,7 +310,7 @@ shuffle_add(Shuffle *shuffle, int layout, const Column *const *columns, Selectio
 	const uint64 seed = shuffle->venue.board->seed;
 	const int shift = 64 - shuffle->bits;
 	uint64 hashes[BATCH_ROWS];
-	uint8 partitions[BATCH_ROWS];
+	uint8 partitions[BATCH_ROWS] = {0};
 
 	arena_reset(&shuffle->arena);
 	foreach_row(row, rows)
