@@ -20,7 +20,8 @@
 #include "rewrite/nature.h"
 #include "settings.h"
 
-#define operand_entry(query, leaf) rt_fetch(castNode(RangeTblRef, leaf)->rtindex, (query)->rtable)
+#define operand_entry(query, leaf) \
+	rt_fetch(((const RangeTblRef *) (leaf))->rtindex, (query)->rtable)
 
 static bool
 has_only_unions(const Node *node)
