@@ -163,9 +163,10 @@ chunk_attributes(bool passes_on)
 		[CHUNK_ROWS] = INT4OID, [CHUNK_UNIT] = INT8OID, [CHUNK_BYTES] = BYTEAOID};
 	List *entries = NIL;
 
-	for (AttrNumber number = 1; number <= (int) lengthof(types); number++)
+	for (size_t i = 0; i < lengthof(types); i++)
 	{
-		Oid type = types[number - 1];
+		AttrNumber number = (AttrNumber) (i + 1);
+		Oid type = types[i];
 		Expr *value = passes_on ? &makeVar(OUTER_VAR, number, type, -1, InvalidOid, 0)->xpr
 								: &makeNullConst(type, -1, InvalidOid)->xpr;
 

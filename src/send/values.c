@@ -145,6 +145,8 @@ spell_each(Way way, Speller *speller, const Column *column, Selection rows, Colu
 {
 	char *out = arena_allocate(arena, (size_t) rows.count * LONGEST + DIGITS_ROOM);
 
+	if (out == NULL)
+		pg_unreachable();
 	foreach_row(row, rows)
 	{
 		char *end = spell_fast(way, &speller->iso.type, out, column->values[row]);
