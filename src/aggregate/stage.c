@@ -6,6 +6,7 @@
 
 #include "executor/executor.h"
 #include "nodes/makefuncs.h"
+#include "optimizer/clauses.h"
 #include "utils/memutils.h"
 
 static void
@@ -28,6 +29,27 @@ begin_keys(Stage *stage, TupleDesc descriptor)
 	}
 }
 
+/*
+ * PostgreSQL 18 can't explain a window function outside its own node.  Once the planner has matched
+ * the scan tuple's expressions they are only names, so they can be changed in the plan itself.
+ */
+static void
+rename_windows(const CustomScan *plan)
+{
+	ListCell *name;
+	ListCell *column;
+
+	forboth(name, plan->custom_scan_tlist, column, outerPlan(plan)->targetlist)
+	{
+		TargetEntry *entry = lfirst(name);
+		MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(entry));
+
+		if (contain_window_function((Node *) entry->expr))
+			entry->expr = &makeVarFromTargetEntry(OUTER_VAR, lfirst(column))->xpr;
+		MemoryContextSwitchTo(caller);
+	}
+}
+
 static void
 begin_stage(CustomScanState *node, EState *estate, int flags)
 {
@@ -40,6 +62,7 @@ begin_stage(CustomScanState *node, EState *estate, int flags)
 	innerPlanState(node) = ExecInitNode(innerPlan(plan), estate, flags);
 	stage->input = input_open(&stage->inputs, outerPlanState(node));
 	stage->input_count = list_length(outerPlan(plan)->targetlist);
+	rename_windows((CustomScan *) plan);
 	stage->vectors = vector_context(&node->ss.ps, slot->tts_tupleDescriptor, InvalidOid);
 	stage->builder = row_builder(slot->tts_tupleDescriptor, (Node *) plan->targetlist);
 	stage->run_memory =

@@ -8,10 +8,8 @@
 #include "executor/nodeHash.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
-#include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
 
-#include "order/calls.h"
 #include "order/run_pool.h"
 
 static Expr *
@@ -30,26 +28,6 @@ type_of(const Expr *expr)
 	return value_type(exprType((const Node *) expr), exprTypmod((const Node *) expr));
 }
 
-/*
- * PostgreSQL 18 can't explain a window function outside its own node.  Once the planner has matched
- * the scan tuple's expressions they are only names, so they can be changed in the plan itself.
- */
-static void
-rename_calls(const CustomScan *plan)
-{
-	ListCell *cell;
-
-	foreach(cell, plan->custom_scan_tlist)
-	{
-		TargetEntry *entry = lfirst(cell);
-		MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(entry));
-
-		if (contain_window_function((Node *) entry->expr))
-			entry->expr = (Expr *) calls_as_functions((Node *) entry->expr, NULL);
-		MemoryContextSwitchTo(caller);
-	}
-}
-
 void
 sorted_begin(Sorted *sorted)
 {
@@ -57,7 +35,6 @@ sorted_begin(Sorted *sorted)
 	int count = list_length(stage_private(stage, ORDER_COLUMNS));
 	OrderKey *keys = palloc(count * sizeof(OrderKey));
 
-	rename_calls((CustomScan *) stage->base.ss.ps.plan);
 	sorted->key_attributes = palloc(count * sizeof(AttrNumber));
 	for (int i = 0; i < count; i++)
 	{

@@ -53,14 +53,26 @@ reel_column(WindowNode *node, int column)
 	return list_length(node->columns) - 1;
 }
 
+/* Names a call in the plan by a plain one, for EXPLAIN, as the stage does with its input's. */
+static const FuncExpr *
+rename_call(const Stage *stage, int number)
+{
+	TargetEntry *entry = list_nth(((CustomScan *) stage->base.ss.ps.plan)->custom_scan_tlist,
+								  stage->input_count + number);
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(entry));
+
+	if (IsA(entry->expr, WindowFunc))
+		entry->expr = (Expr *) calls_as_functions((Node *) entry->expr, NULL);
+	MemoryContextSwitchTo(caller);
+	return castNode(FuncExpr, entry->expr);
+}
+
 static CallSpec
 describe_call(WindowNode *node, int number)
 {
 	Stage *stage = &node->sorted.stage;
 	const List *items = list_nth(stage_private(stage, ORDER_CALLS), number);
-	const TargetEntry *entry = list_nth(((CustomScan *) stage->base.ss.ps.plan)->custom_scan_tlist,
-										stage->input_count + number);
-	const FuncExpr *name = castNode(FuncExpr, entry->expr);
+	const FuncExpr *name = rename_call(stage, number);
 	Expr *input = order_expr(stage, ORDER_CALL_EXPRS + 2 * number);
 	Expr *otherwise = order_expr(stage, ORDER_CALL_EXPRS + 2 * number + 1);
 	CallSpec spec = {
