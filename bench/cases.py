@@ -9,8 +9,8 @@ import cases_h2o
 import cases_hiveql
 import cases_interfaces
 import cases_join
-import cases_scale
 import cases_order
+import cases_scale
 import cases_scan
 import cases_tpch
 import cases_write
