@@ -12,6 +12,7 @@ import cases_join
 import cases_order
 import cases_scale
 import cases_scan
+import cases_shapes
 import cases_tpch
 import cases_write
 from case import Case
@@ -33,6 +34,7 @@ SUITES = {
     "tpch": Suite(cases_tpch.CASES, runs=1),
     "order": Suite(cases_order.CASES, runs=1),
     "formats": Suite(cases_formats.CASES, runs=3),
+    "shapes": Suite(cases_shapes.CASES, runs=1),
     "write": Suite(cases_write.CASES, runs=3),
     "scale": Suite(cases_scale.CASES, runs=3),
     "interfaces": Suite(cases_interfaces.CASES, runs=3),

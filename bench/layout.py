@@ -1,6 +1,6 @@
 """What a table's files hold and how they are arranged, in terms that every engine can read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -39,6 +39,11 @@ class Layout:
     files: int = 1
     # With a key, each file is in a directory of its own, from key=0 up.
     partition_key: str | None = None
+    # What the peers must be told of the spelling. The files' bytes already show it to a recipe.
+    latin1: bool = field(default=False, repr=False)
+    decimal_comma: bool = field(default=False, repr=False)
+    # The types that the peers are to give some columns, where they have better ones.
+    peer_types: dict[str, str] = field(default_factory=dict, repr=False)
 
     def peer_columns(self) -> dict[str, str]:
         """The peers have no readers for logs or Hive's nested text, and take them as text."""
@@ -47,7 +52,7 @@ class Layout:
         return {
             name: "text" if kind == "jsonb" or kind.endswith("[]") else kind
             for name, kind in self.columns.items()
-        }
+        } | self.peer_types
 
     def partition_keys(self) -> tuple[str, ...]:
         return (self.partition_key,) if self.partition_key else ()

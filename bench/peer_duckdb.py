@@ -27,7 +27,8 @@ def _source(layout: Layout, data: Path) -> str:
     return f"""SELECT {selected} FROM read_csv(
         {files}, auto_detect = false, columns = {columns}, delim = {literal(layout.delimiter)},
         quote = {literal(quote)}, escape = {literal(escape)}, header = {layout.header},
-        {partitions})"""
+        encoding = {literal("latin-1" if layout.latin1 else "utf-8")},
+        decimal_separator = {literal("," if layout.decimal_comma else ".")}, {partitions})"""
 
 
 def prepare(tables: dict[str, Layout], data: Path, sql: str, clients: int = 1) -> Run:

@@ -57,12 +57,12 @@ def _names(count: int) -> pl.Series:
     rng = np.random.default_rng(count)
     names: dict[str, None] = {}
     while len(names) < count:
-        syllables = _pick(rng, SYLLABLES, int(rng.choice([2, 2, 3, 3, 3, 4, 4, 5]))).to_list()
+        syllables = pick(rng, SYLLABLES, int(rng.choice([2, 2, 3, 3, 3, 4, 4, 5]))).to_list()
         if rng.random() < 0.04:
-            syllables[-1] = _pick(rng, ACCENTED_SYLLABLES, 1).item()
+            syllables[-1] = pick(rng, ACCENTED_SYLLABLES, 1).item()
         name = "".join(syllables).capitalize()
         if rng.random() < 0.15:
-            name = f"{_pick(rng, PLACE_PREFIXES, 1).item()} {name}"
+            name = f"{pick(rng, PLACE_PREFIXES, 1).item()} {name}"
         if rng.random() < 0.03:
             name += " Heights"
         names[name] = None
@@ -75,7 +75,7 @@ def _vocabulary(count: int) -> pl.Series:
     rng = np.random.default_rng(count)
     # Short words repeat, so more are drawn than are wanted.
     lengths = rng.integers(1, 7, size=3 * count + 100)
-    words = _joined(_pick(rng, SYLLABLES, int(lengths.sum())), lengths, "")
+    words = _joined(pick(rng, SYLLABLES, int(lengths.sum())), lengths, "")
     words = words.unique(maintain_order=True).head(count)
     ranks = words.str.len_bytes().to_numpy() * rng.lognormal(0, 0.25, size=count)
     return words.gather(np.argsort(ranks))
@@ -93,7 +93,7 @@ def _zipf(rng: Generator, values: pl.Series, count: int) -> pl.Series:
     return values.gather(np.searchsorted(bounds, rng.uniform(0, bounds[-1], size=count)))
 
 
-def _pick(rng: Generator, values: pl.Series, count: int) -> pl.Series:
+def pick(rng: Generator, values: pl.Series, count: int) -> pl.Series:
     return values.gather(rng.integers(len(values), size=count))
 
 
@@ -101,7 +101,7 @@ def _digits(numbers: np.ndarray, width: int) -> pl.Series:
     return pl.Series(numbers).cast(pl.String).str.zfill(width)
 
 
-def _decimal(numbers: np.ndarray, places: int) -> pl.Series:
+def decimal(numbers: np.ndarray, places: int) -> pl.Series:
     """Written with a fixed number of places, as prices and readings are."""
     return pl.Series(numbers).cast(pl.Decimal(12, places))
 
@@ -114,12 +114,12 @@ def sales(rng: Generator, rows: range, total: int) -> pl.DataFrame:
             "order_id": np.arange(rows.start, rows.stop) + 10_000_000,
             "day": np.datetime64("2023-01-01") + rng.integers(731, size=count),
             "customer": "C" + _digits(rng.integers(total // 8 + 1, size=count), 8),
-            "product": _pick(rng, ADJECTIVES, count) + " " + _pick(rng, NOUNS, count),
-            "category": _pick(rng, CATEGORIES, count),
-            "city": _pick(rng, _names(200), count),
+            "product": pick(rng, ADJECTIVES, count) + " " + pick(rng, NOUNS, count),
+            "category": pick(rng, CATEGORIES, count),
+            "city": pick(rng, _names(200), count),
             "quantity": rng.integers(1, 13, size=count),
-            "amount": _decimal(rng.lognormal(4.3, 1.1, size=count), 2),
-            "payment": _pick(rng, PAYMENTS, count),
+            "amount": decimal(rng.lognormal(4.3, 1.1, size=count), 2),
+            "payment": pick(rng, PAYMENTS, count),
         }
     )
 
@@ -129,7 +129,7 @@ def dirty_sales(rng: Generator, rows: range, total: int) -> pl.DataFrame:
     count = len(rows)
     frame = sales(rng, rows, total)
     return frame.with_columns(
-        column.cast(pl.String).zip_with(pl.Series(rng.random(count) < 0.5), _pick(rng, JUNK, count))
+        column.cast(pl.String).zip_with(pl.Series(rng.random(count) < 0.5), pick(rng, JUNK, count))
         for column in frame
         if column.dtype != pl.String
     )
@@ -147,8 +147,8 @@ def stores(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "store": np.arange(rows.start, rows.stop),
-            "town": _pick(rng, _names(200), len(rows)),
-            "country": _pick(rng, COUNTRIES, len(rows)),
+            "town": pick(rng, _names(200), len(rows)),
+            "country": pick(rng, COUNTRIES, len(rows)),
             "floor_space": rng.integers(100, 1100, size=len(rows)),
         }
     )
@@ -160,7 +160,7 @@ def products(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "product": names.gather(np.arange(rows.start, rows.stop) % len(names)),
-            "cost": _decimal(rng.uniform(1, 40, size=len(rows)), 2),
+            "cost": decimal(rng.uniform(1, 40, size=len(rows)), 2),
         }
     )
 
@@ -169,8 +169,8 @@ def customers(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "customer": "C" + _digits(np.arange(rows.start, rows.stop), 8),
-            "town": _pick(rng, _names(200), len(rows)),
-            "country": _pick(rng, COUNTRIES, len(rows)),
+            "town": pick(rng, _names(200), len(rows)),
+            "country": pick(rng, COUNTRIES, len(rows)),
         }
     )
 
@@ -181,13 +181,13 @@ def baskets(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     lengths = rng.integers(1, 7, size=count)
     items = int(lengths.sum())
     notes = [
-        "city\x03" + _pick(rng, _names(200), count),
-        "payment\x03" + _pick(rng, PAYMENTS, count),
-        "device\x03" + _pick(rng, DEVICES, count),
+        "city\x03" + pick(rng, _names(200), count),
+        "payment\x03" + pick(rng, PAYMENTS, count),
+        "device\x03" + pick(rng, DEVICES, count),
     ]
     return pl.select(
         order_id=np.arange(rows.start, rows.stop) + 10_000_000,
-        products=_joined(_pick(rng, NOUNS, items), lengths, "\x02"),
+        products=_joined(pick(rng, NOUNS, items), lengths, "\x02"),
         quantities=_joined(_digits(rng.integers(1, 13, size=items), 1), lengths, "\x02"),
         notes=pl.concat_str(notes, separator="\x02"),
     )
@@ -200,13 +200,13 @@ def requests(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     line = pl.format(
         '10.{}.{}.{} - {} [{} +0000] "{} /{} HTTP/1.1" {} {} "{}"',
         *(pl.Series(rng.integers(256, size=count)) for _ in range(3)),
-        _pick(rng, _vocabulary(1000), count),
+        pick(rng, _vocabulary(1000), count),
         pl.from_epoch(pl.Series(seconds + 1_700_000_000)).dt.strftime("%d/%b/%Y:%H:%M:%S"),
-        _pick(rng, _words("GET GET GET GET POST HEAD"), count),
+        pick(rng, _words("GET GET GET GET POST HEAD"), count),
         _zipf(rng, _vocabulary(VOCABULARY), count),
-        _pick(rng, pl.Series([200] * 16 + [304, 304, 404, 500]), count),
+        pick(rng, pl.Series([200] * 16 + [304, 304, 404, 500]), count),
         pl.Series(rng.exponential(20_000, size=count).astype(int)),
-        _pick(rng, AGENTS, count),
+        pick(rng, AGENTS, count),
     )
     return pl.select(line=line)
 
@@ -219,7 +219,7 @@ def readings(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "station": stations.gather(station),
-            "temperature": _decimal(rng.normal(means[station], 10), 1),
+            "temperature": decimal(rng.normal(means[station], 10), 1),
         }
     )
 
@@ -229,14 +229,14 @@ def books(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     count = len(rows)
     people = _names(3000)
     endings = pl.Series([""] * 17 + [": A Novel", "; or, The Long Way Home", ' ("Lost" Tales)'])
-    subject = "The " + _pick(rng, ADJECTIVES, count) + " " + _pick(rng, NOUNS, count)
+    subject = "The " + pick(rng, ADJECTIVES, count) + " " + pick(rng, NOUNS, count)
     return pl.DataFrame(
         {
             "isbn": _digits(rng.integers(10**10, size=count), 10),
-            "title": subject + " of " + _pick(rng, people, count) + _pick(rng, endings, count),
-            "author": _pick(rng, people, count) + " " + _pick(rng, people, count),
+            "title": subject + " of " + pick(rng, people, count) + pick(rng, endings, count),
+            "author": pick(rng, people, count) + " " + pick(rng, people, count),
             "year": 2024 - rng.exponential(15, size=count).astype(int) % 125,
-            "publisher": _pick(rng, _names(150), count) + " Press",
+            "publisher": pick(rng, _names(150), count) + " Press",
             "pages": rng.integers(48, 1200, size=count),
         }
     )
@@ -249,9 +249,9 @@ def visits(rng: Generator, rows: range, total: int) -> pl.DataFrame:
         {
             # Scattered one to one, since ids in a dense range could be grouped without hashing.
             "visitor": rng.integers(total // 10, size=count) * 3**18 % 10**9,
-            "page": "/" + _pick(rng, _vocabulary(total // 100), count),
+            "page": "/" + pick(rng, _vocabulary(total // 100), count),
             "country": _zipf(rng, COUNTRIES, count),
-            "device": _pick(rng, DEVICES, count),
+            "device": pick(rng, DEVICES, count),
             "hour": rng.integers(24, size=count),
             "status": rng.choice([200, 304, 404, 500], p=[0.8, 0.12, 0.06, 0.02], size=count),
             "seconds": rng.exponential(90, size=count).astype(int),
@@ -277,7 +277,7 @@ def weather(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
         _digits(rng.integers(24, size=count), 2) + "004+" + filler(5) + "+" + filler(6),
         "FM-12+" + filler(4) + "99999V020" + filler(4) + "N" + filler(11) + "CN" + filler(7) + "N9",
         pl.Series(["+", "-"]).gather((tenths < 0).astype(int)) + _digits(np.abs(tenths), 4),
-        _pick(rng, pl.Series(list("1" * 23 + "0459" + "237")), count),
+        pick(rng, pl.Series(list("1" * 23 + "0459" + "237")), count),
         "+99999" + filler(6),
     ]
     return pl.select(line=pl.concat_str(fields))
@@ -306,6 +306,6 @@ def h2o(rng: Generator, rows: range, total: int) -> pl.DataFrame:
             "id6": up_to(total // H2O_K),
             "v1": up_to(5),
             "v2": up_to(15),
-            "v3": _decimal(rng.uniform(0, 100, size=len(rows)), 6),
+            "v3": decimal(rng.uniform(0, 100, size=len(rows)), 6),
         }
     )
