@@ -224,8 +224,8 @@ take(void *argument)
 	sampler->columns = palloc0(attributes * sizeof(Column *));
 	sampler->is_decoded = palloc(attributes * sizeof(bool));
 	sampler->counters = palloc0(attributes * sizeof(DistinctCounter *));
-	for (AttrNumber at = 1; at <= attributes; at++)
-		if (bms_is_member(at, sampler->counted) && is_readable(table, at))
+	for (int at = 1; at <= attributes; at++)
+		if (bms_is_member(at, sampler->counted) && is_readable(table, (AttrNumber) at))
 			sampler->counters[at - 1] = distinct_create(table_attribute(table, at)->atttypid);
 	sampler->reader = reader_create(table->storage, &table->dialect, &table->schema, true);
 	sampler->batch.column = get_column;
