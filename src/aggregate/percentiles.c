@@ -74,6 +74,14 @@ percentiles_of(void *values, const Parts *parts, Percentile percentile)
 	return aggregate_array(parts, results, NULL, count);
 }
 
+Datum
+percentiles_of_bag(const Parts *parts, int row, Percentile percentile)
+{
+	Ranks ranks = ranks_open(parts, row);
+
+	return percentiles_of(&ranks, parts, percentile);
+}
+
 bool
 percentiles_accept(const Aggref *call)
 {
@@ -117,7 +125,5 @@ continuous(void *values, const Parts *parts, double fraction)
 Datum
 percentiles_finish(const Parts *parts, int row, int variant, bool *is_null)
 {
-	Ranks ranks = ranks_open(parts, row);
-
-	return percentiles_of(&ranks, parts, variant ? discrete : continuous);
+	return percentiles_of_bag(parts, row, variant ? discrete : continuous);
 }

@@ -16,6 +16,9 @@ extern bool percentiles_are_plain(const Aggref *call, bool allows_ends);
 /* The percentile at the call's fraction, or an array of those at each of its fractions. */
 extern Datum percentiles_of(void *values, const Parts *parts, Percentile percentile);
 
+/* The same, of the bag that is a row's state. */
+extern Datum percentiles_of_bag(const Parts *parts, int row, Percentile percentile);
+
 /* For percentile_cont, and with the variant set percentile_disc. */
 extern bool percentiles_accept(const Aggref *call);
 extern Datum percentiles_finish(const Parts *parts, int row, int variant, bool *is_null);

@@ -147,7 +147,7 @@ add_replacement(const KernelCall *call, size_t row, Builder *out)
 			at++;
 			continue;
 		}
-		builder_add_padded(out, at - 1, 1);
+		builder_add_byte(out, '\\');
 		at += at < stop && *at == '\\';
 	}
 }

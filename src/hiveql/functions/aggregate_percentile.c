@@ -212,9 +212,7 @@ quantile_of_ranks(void *values, const Parts *parts, double fraction)
 static Datum
 finish(const Parts *parts, int row, int variant, bool *is_null)
 {
-	Ranks ranks = ranks_open(parts, row);
-
-	return percentiles_of(&ranks, parts, quantile_of_ranks);
+	return percentiles_of_bag(parts, row, quantile_of_ranks);
 }
 
 OWN_AGGREGATE(hiveql_percentile_step, hiveql_percentile_final, .states = {&state_bag},

@@ -189,8 +189,8 @@ DEFINE_FUNCTION(months_between, STEP_NEVER_FAILS)
 	TAKE_TIME(end, 0);
 	TAKE_TIME(start, 1);
 
-	int64 end_day = java_date_floor(end, USECS_PER_DAY);
-	int64 start_day = java_date_floor(start, USECS_PER_DAY);
+	int64 end_day = cast_divide_down(end, USECS_PER_DAY);
+	int64 start_day = cast_divide_down(start, USECS_PER_DAY);
 	CalendarDate to = calendar_date((int32) end_day);
 	CalendarDate from = calendar_date((int32) start_day);
 	int64 months = ((int64) to.year - from.year) * MONTHS_PER_YEAR + to.month - from.month;
@@ -198,7 +198,7 @@ DEFINE_FUNCTION(months_between, STEP_NEVER_FAILS)
 	if (to.day == from.day || (is_last_of_month(end_day) && is_last_of_month(start_day)))
 		RETURN_REAL((double) months);
 
-	int64 seconds = java_date_floor(end, USECS_PER_SEC) - java_date_floor(start, USECS_PER_SEC) -
+	int64 seconds = cast_divide_down(end, USECS_PER_SEC) - cast_divide_down(start, USECS_PER_SEC) -
 					(end_day - to.day - start_day + from.day) * SECS_PER_DAY;
 	double exact = (double) months + (double) seconds / SECONDS_PER_LONG_MONTH;
 
@@ -255,7 +255,7 @@ DEFINE_FUNCTION(trunc, STEP_NEVER_FAILS | STEP_KEEPS_ASCII)
 	DEFINE_FUNCTION(name, STEP_NEVER_FAILS) \
 	{ \
 		Timestamp time = ARG_INTEGER(0); \
-		int64 days = java_date_floor(time, USECS_PER_DAY); \
+		int64 days = cast_divide_down(time, USECS_PER_DAY); \
 \
 		if (!moment_is_in_range(days)) \
 			RETURN_NULL(); \
@@ -267,6 +267,6 @@ DEFINE_FLOOR(floor_quarter, start_of_months(days, 3) * USECS_PER_DAY)
 DEFINE_FLOOR(floor_month, start_of_months(days, 1) * USECS_PER_DAY)
 DEFINE_FLOOR(floor_week, monday_of(days) * USECS_PER_DAY)
 DEFINE_FLOOR(floor_day, (days * USECS_PER_DAY))
-DEFINE_FLOOR(floor_hour, java_date_floor(time, USECS_PER_HOUR) * USECS_PER_HOUR)
-DEFINE_FLOOR(floor_minute, java_date_floor(time, USECS_PER_MINUTE) * USECS_PER_MINUTE)
-DEFINE_FLOOR(floor_second, java_date_floor(time, USECS_PER_SEC) * USECS_PER_SEC)
+DEFINE_FLOOR(floor_hour, cast_divide_down(time, USECS_PER_HOUR) * USECS_PER_HOUR)
+DEFINE_FLOOR(floor_minute, cast_divide_down(time, USECS_PER_MINUTE) * USECS_PER_MINUTE)
+DEFINE_FLOOR(floor_second, cast_divide_down(time, USECS_PER_SEC) * USECS_PER_SEC)

@@ -8,6 +8,8 @@
 
 #include "utils/builtins.h"
 
+#include "vector/clock.h"
+
 typedef struct Moment
 {
 	int64 days;
@@ -51,12 +53,6 @@ saturday_of(int64 days)
 	return days + 6 - java_date_weekday(days);
 }
 
-static int64
-day_of_year(int64 days)
-{
-	return days - calendar_days(calendar_date((int32) days).year, 1, 1) + 1;
-}
-
 static ALWAYS_INLINE int64
 number_of(char letter, const Moment *moment)
 {
@@ -72,11 +68,11 @@ number_of(char letter, const Moment *moment)
 		case 'L':
 			return moment->date.month;
 		case 'w':
-			return (day_of_year(saturday_of(moment->days)) + 6) / 7;
+			return (clock_day_of_year((int32) saturday_of(moment->days)) + 6) / 7;
 		case 'W':
 			return (moment->date.day + saturday_of(moment->days) - moment->days + 6) / 7;
 		case 'D':
-			return day_of_year(moment->days);
+			return clock_day_of_year((int32) moment->days);
 		case 'd':
 			return moment->date.day;
 		case 'F':
@@ -129,7 +125,7 @@ name_of(JavaField field, const Moment *moment)
 void
 java_date_print(const JavaDate *pattern, Timestamp time, Builder *out)
 {
-	Moment moment = {.days = java_date_floor(time, USECS_PER_DAY)};
+	Moment moment = {.days = cast_divide_down(time, USECS_PER_DAY)};
 
 	moment.clock = time - moment.days * USECS_PER_DAY;
 	moment.date = calendar_date((int32) moment.days);

@@ -14,6 +14,7 @@
 #include "datatype/timestamp.h"
 
 #include "vector/builder.h"
+#include "hiveql/runtime/cast.h"
 #include "value/date_words.h"
 
 #define JAVA_DATE_LETTERS "GyYMLwWDdFEuaHkKhmsSzZX"
@@ -46,17 +47,11 @@ extern bool java_date_parse(const JavaDate *pattern, Slice text, Timestamp *time
 /* The day, from 2000, of a date whose month and day may be out of their ranges. */
 extern bool java_date_lenient_day(int64 year, int64 month, int64 day, int64 *days);
 
-static ALWAYS_INLINE int64
-java_date_floor(int64 number, int64 unit)
-{
-	return number / unit - (number % unit < 0);
-}
-
 /* Sunday is 0. */
 static ALWAYS_INLINE int
 java_date_weekday(int64 days)
 {
-	return (int) (days + 6 - java_date_floor(days + 6, 7) * 7);
+	return (int) (days + 6 - cast_divide_down(days + 6, 7) * 7);
 }
 
 #endif

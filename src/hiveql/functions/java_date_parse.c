@@ -53,7 +53,7 @@ static const struct
 bool
 java_date_lenient_day(int64 year, int64 month, int64 day, int64 *days)
 {
-	int64 years = java_date_floor(month - 1, 12);
+	int64 years = cast_divide_down(month - 1, 12);
 
 	year += years;
 	if (year < 1 || year > JULIAN_MAXYEAR)
@@ -252,6 +252,6 @@ java_date_parse(const JavaDate *pattern, Slice text, Timestamp *time)
 	Timestamp start = GetCurrentStatementStartTimestamp() -
 					  (int64) (SHORT_YEARS_BACK * DAYS_PER_YEAR) * USECS_PER_DAY;
 
-	year += (int64) calendar_date((int32) java_date_floor(start, USECS_PER_DAY)).year / 100 * 100;
+	year += (int64) calendar_date((int32) cast_divide_down(start, USECS_PER_DAY)).year / 100 * 100;
 	return time_of(&reading, year, time) && (*time >= start || time_of(&reading, year + 100, time));
 }

@@ -175,7 +175,7 @@ DEFINE_FUNCTION(from_unixtime, STEP_KEEPS_ASCII)
 	const JavaDate *pattern =
 		ARG_COUNT > 1 ? PREPARED(1, prepare_pattern) : pattern_of(MOMENT_WHOLE);
 
-	if (!moment_is_in_range(java_date_floor(ARG_INTEGER(0), SECS_PER_DAY) -
+	if (!moment_is_in_range(cast_divide_down(ARG_INTEGER(0), SECS_PER_DAY) -
 							SECONDS_TO_2000 / SECS_PER_DAY))
 		RETURN_NULL();
 	RETURN_SLICE(printed(call, pattern, (ARG_INTEGER(0) - SECONDS_TO_2000) * USECS_PER_SEC));
@@ -191,7 +191,7 @@ DEFINE_FUNCTION(unix_timestamp, 0)
 		  : ARG_COUNT > 1 ? java_date_parse(PREPARED(1, prepare_pattern), ARG_TEXT(0), &time)
 						  : moment_parse(MOMENT_WHOLE, ARG_TEXT(0), &time)))
 		RETURN_NULL();
-	RETURN_INTEGER((java_date_floor(time, 1000) + SECONDS_TO_2000 * 1000) / 1000);
+	RETURN_INTEGER((cast_divide_down(time, 1000) + SECONDS_TO_2000 * 1000) / 1000);
 }
 
 /* The start of the statement, in UTC and to the millisecond. */
@@ -274,13 +274,13 @@ shift(STEP_PARAMETERS, bool to_utc)
 
 	TAKE_TIME(time, 0);
 
-	int64 seconds = java_date_floor(time, USECS_PER_SEC) + SECONDS_TO_2000;
+	int64 seconds = cast_divide_down(time, USECS_PER_SEC) + SECONDS_TO_2000;
 	int64 offset = zone->rules == NULL || seconds < START_OF_1900
 					   ? zone->offset
 					   : offset_at(zone->rules, seconds, to_utc);
 
 	time += (to_utc ? -offset : offset) * USECS_PER_SEC;
-	if (!moment_is_in_range(java_date_floor(time, USECS_PER_DAY)))
+	if (!moment_is_in_range(cast_divide_down(time, USECS_PER_DAY)))
 		RETURN_NULL();
 	RETURN_INTEGER(time);
 }

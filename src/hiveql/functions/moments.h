@@ -46,11 +46,11 @@ moment_day(const ValueType *type, StepArg arg, int64 *days)
 			return true;
 		if (!moment_parse(MOMENT_DAY, (Slice){text, arg.size, false}, &time))
 			return false;
-		*days = java_date_floor(time, USECS_PER_DAY);
+		*days = cast_divide_down(time, USECS_PER_DAY);
 		return true;
 	}
 	*days = type->oid == DATEOID ? arg.value.integer
-								 : java_date_floor(arg.value.integer, USECS_PER_DAY);
+								 : cast_divide_down(arg.value.integer, USECS_PER_DAY);
 	return moment_is_in_range(*days);
 }
 

@@ -156,12 +156,6 @@ real_to_integer(double real, HiveKind kind)
 	return (int64) real;
 }
 
-static int64
-divide_down(int64 number, int64 unit)
-{
-	return number / unit - (number % unit < 0);
-}
-
 static HiveItem
 as_integer(HiveKind from, HiveKind to, HiveItem value, Arena *arena)
 {
@@ -174,7 +168,7 @@ as_integer(HiveKind from, HiveKind to, HiveItem value, Arena *arena)
 	if (from == HIVE_FLOAT || from == HIVE_DOUBLE)
 		value = ITEM_INTEGER(real_to_integer(value.value.real, to));
 	else if (from == HIVE_TIMESTAMP)
-		value.value.integer = divide_down(value.value.integer, USECS_PER_SEC) + EPOCH_SECONDS;
+		value.value.integer = cast_divide_down(value.value.integer, USECS_PER_SEC) + EPOCH_SECONDS;
 	if (!runtime_integer_fits(to, value.value.integer))
 		runtime_refuse_range(to);
 	return value;
@@ -297,7 +291,7 @@ runtime_parse_date(const char *text, int length, int64 *days)
 		return true;
 	if (!runtime_parse_timestamp(text, length, &time))
 		return false;
-	*days = divide_down(time, USECS_PER_DAY);
+	*days = cast_divide_down(time, USECS_PER_DAY);
 	return true;
 }
 

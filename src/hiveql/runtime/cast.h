@@ -54,4 +54,11 @@ runtime_integer_fits(HiveKind kind, int64 number)
 
 extern NO_RETURN void runtime_refuse_range(HiveKind kind);
 
+/* Rounds down, as the day of a time before the epoch needs. */
+static ALWAYS_INLINE int64
+cast_divide_down(int64 number, int64 unit)
+{
+	return number / unit - (number % unit < 0);
+}
+
 #endif

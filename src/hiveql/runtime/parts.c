@@ -253,7 +253,20 @@ write_json(const HiveType *type, HiveItem value, bool is_key, StringInfo out, Ar
 }
 
 static void
+write_name(const char *name, StringInfo out)
+{
+	runtime_append_quoted(out, ITEM_TEXT(name, strlen(name)));
+}
+
+static void
 write_parts(const HiveType *type, Parts parts, StringInfo out, Arena *arena)
+{
+	runtime_append_parts(type, parts, (JsonSpelling){write_name, write_json}, out, arena);
+}
+
+void
+runtime_append_parts(const HiveType *type, Parts parts, JsonSpelling spelling, StringInfo out,
+					 Arena *arena)
 {
 	bool has_pairs = type->kind == HIVE_MAP || type->kind == HIVE_UNION;
 
@@ -266,10 +279,10 @@ write_parts(const HiveType *type, Parts parts, StringInfo out, Arena *arena)
 			appendStringInfoChar(out, has_pairs && i % 2 == 1 ? ':' : ',');
 		if (type->kind == HIVE_STRUCT)
 		{
-			runtime_append_quoted(out, ITEM_TEXT(part->name, strlen(part->name)));
+			spelling.name(part->name, out);
 			appendStringInfoChar(out, ':');
 		}
-		write_json(part, parts.items[i], has_pairs && i % 2 == 0, out, arena);
+		spelling.part(part, parts.items[i], has_pairs && i % 2 == 0, out, arena);
 	}
 	appendStringInfoChar(out, type->kind == HIVE_ARRAY ? ']' : '}');
 }

@@ -58,6 +58,17 @@ extern HiveItem runtime_json_write(const HiveType *type, HiveItem value, Arena *
 /* The JSON of a struct's field; "null" if it lacks it. */
 extern Span runtime_json_field(const HiveType *type, Span json, const char *name);
 
+/* How a kind of JSON spells the name of a field, and a part. */
+typedef struct JsonSpelling
+{
+	void (*name)(const char *name, StringInfo out);
+	void (*part)(const HiveType *type, HiveItem value, bool is_key, StringInfo out, Arena *arena);
+} JsonSpelling;
+
+/* Appends the parts of a value, with the brackets, commas and colons of its type. */
+extern void runtime_append_parts(const HiveType *type, Parts parts, JsonSpelling spelling,
+								 StringInfo out, Arena *arena);
+
 extern void runtime_append_quoted(StringInfo out, HiveItem text);
 
 #endif

@@ -151,36 +151,28 @@ runtime_spell(HiveKind kind, HiveItem value, Arena *arena)
 	return runtime_text(out, end - out, arena);
 }
 
-static void show_part(const HiveType *type, HiveItem value, StringInfo out, Arena *arena);
+static void show_part(const HiveType *type, HiveItem value, bool is_key, StringInfo out,
+					  Arena *arena);
+
+static void
+show_name(const char *name, StringInfo out)
+{
+	int start = out->len;
+
+	appendStringInfo(out, "\"%s\"", name);
+	for (; start < out->len; start++)
+		out->data[start] = (char) pg_ascii_tolower(out->data[start]);
+}
 
 static void
 show_nested(const HiveType *type, HiveItem value, StringInfo out, Arena *arena)
 {
-	Parts parts = runtime_open(type, value, arena);
-	bool has_pairs = type->kind == HIVE_MAP || type->kind == HIVE_UNION;
-
-	appendStringInfoChar(out, type->kind == HIVE_ARRAY ? '[' : '{');
-	for (int i = 0; i < parts.count; i++)
-	{
-		const HiveType *part = runtime_part_type(type, parts, i);
-
-		if (i > 0)
-			appendStringInfoChar(out, has_pairs && i % 2 == 1 ? ':' : ',');
-		if (type->kind == HIVE_STRUCT)
-		{
-			int start = out->len;
-
-			appendStringInfo(out, "\"%s\":", part->name);
-			for (; start < out->len; start++)
-				out->data[start] = (char) pg_ascii_tolower(out->data[start]);
-		}
-		show_part(part, parts.items[i], out, arena);
-	}
-	appendStringInfoChar(out, type->kind == HIVE_ARRAY ? ']' : '}');
+	runtime_append_parts(type, runtime_open(type, value, arena),
+						 (JsonSpelling){show_name, show_part}, out, arena);
 }
 
 static void
-show_part(const HiveType *type, HiveItem value, StringInfo out, Arena *arena)
+show_part(const HiveType *type, HiveItem value, bool is_key, StringInfo out, Arena *arena)
 {
 	if (value.is_null)
 		appendStringInfoString(out, "null");
