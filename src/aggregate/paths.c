@@ -60,13 +60,21 @@ static const CustomPathMethods aggregate_path_methods = {.CustomName = "HiveAggr
 static const CustomPathMethods exchange_path_methods = {.CustomName = "HiveExchange",
 														.PlanCustomPath = make_plan};
 
-static int
-column_of(const PathTarget *target, const SortGroupClause *clause)
+int
+path_key_column(const SortGroupClause *clause, const PathTarget *target)
 {
 	for (int i = 0; i < list_length(target->exprs); i++)
 		if (get_pathtarget_sortgroupref(target, i) == clause->tleSortGroupRef)
 			return i + 1;
-	elog(ERROR, "grouping key not found in the input");
+	return 0;
+}
+
+Path *
+path_partial_input(const RelOptInfo *input, const RelOptInfo *step)
+{
+	return step->consider_parallel && input->partial_pathlist != NIL
+			   ? linitial(input->partial_pathlist)
+			   : NULL;
 }
 
 static CustomPath *
@@ -80,7 +88,9 @@ make_path(const Grouping *grouping, Path *input, List *calls, List *having)
 
 	foreach(cell, grouping->clauses)
 	{
-		columns = lappend_int(columns, column_of(input->pathtarget, lfirst(cell)));
+		columns = lappend_int(columns, path_key_column(lfirst(cell), input->pathtarget));
+		if (llast_int(columns) == 0)
+			elog(ERROR, "grouping key not found in the input");
 		equalities = lappend_oid(equalities, lfirst_node(SortGroupClause, cell)->eqop);
 	}
 	path->pathtype = T_CustomScan;

@@ -151,19 +151,11 @@ add_parallel_path(const Grouping *grouping, Path *path, int top)
 	grouping->rel->partial_pathlist = list_make1(path);
 }
 
-static Path *
-partial_input(const Grouping *grouping, const RelOptInfo *input)
-{
-	return grouping->rel->consider_parallel && input->partial_pathlist != NIL
-			   ? linitial(input->partial_pathlist)
-			   : NULL;
-}
-
 static void
 add_own_paths(Grouping *grouping, RelOptInfo *input, bool is_distinct_step)
 {
 	const Query *query = grouping->root->parse;
-	Path *partial = partial_input(grouping, input);
+	Path *partial = path_partial_input(input, grouping->rel);
 	int top = top_rows(query, is_distinct_step);
 
 	grouping->options =
@@ -190,7 +182,7 @@ static void
 add_exchange_path(Grouping *grouping, RelOptInfo *input, int abilities)
 {
 	PlannerInfo *root = grouping->root;
-	Path *partial = partial_input(grouping, input);
+	Path *partial = path_partial_input(input, grouping->rel);
 	AggClauseCosts costs = {0};
 	Path *best = NULL;
 

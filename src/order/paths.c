@@ -15,6 +15,7 @@
 #include "optimizer/tlist.h"
 #include "utils/lsyscache.h"
 
+#include "aggregate/paths.h"
 #include "order/calls.h"
 #include "scan/plan.h"
 
@@ -26,20 +27,10 @@
 #define PATH_EXPRESSIONS (ORDER_CALLS + 2)
 #define PATH_CONDITIONS (ORDER_CALLS + 3)
 
-/* Counted from 1; 0 if it is not there. */
-static int
-column_of(const SortGroupClause *clause, const PathTarget *target)
-{
-	for (int i = 0; i < list_length(target->exprs); i++)
-		if (get_pathtarget_sortgroupref(target, i) == clause->tleSortGroupRef)
-			return i + 1;
-	return 0;
-}
-
 static Node *
 key_of(const SortGroupClause *clause, const PathTarget *target)
 {
-	return list_nth(target->exprs, column_of(clause, target) - 1);
+	return list_nth(target->exprs, path_key_column(clause, target) - 1);
 }
 
 bool
@@ -55,7 +46,7 @@ order_is_possible(const Sorting *sorting, const PathTarget *input)
 	{
 		const SortGroupClause *clause = lfirst(cell);
 
-		if (column_of(clause, input) == 0)
+		if (path_key_column(clause, input) == 0)
 			return false;
 
 		Node *key = key_of(clause, input);
@@ -145,7 +136,8 @@ describe(const Sorting *sorting, const PathTarget *input, Sharing sharing)
 	{
 		const SortGroupClause *clause = lfirst(cell);
 
-		items[STAGE_KEY_COLUMNS] = lappend_int(items[STAGE_KEY_COLUMNS], column_of(clause, input));
+		items[STAGE_KEY_COLUMNS] =
+			lappend_int(items[STAGE_KEY_COLUMNS], path_key_column(clause, input));
 		items[STAGE_KEY_EQUALITIES] = lappend_oid(items[STAGE_KEY_EQUALITIES], clause->eqop);
 	}
 	foreach(cell, sorting->clauses)
@@ -154,7 +146,7 @@ describe(const Sorting *sorting, const PathTarget *input, Sharing sharing)
 		bool is_unordered =
 			sharing == SHARE_GROUPS && foreach_current_index(cell) < sorting->group_count;
 
-		items[ORDER_COLUMNS] = lappend_int(items[ORDER_COLUMNS], column_of(clause, input));
+		items[ORDER_COLUMNS] = lappend_int(items[ORDER_COLUMNS], path_key_column(clause, input));
 		items[ORDER_OPERATORS] = lappend_oid(items[ORDER_OPERATORS], clause->sortop);
 		items[ORDER_COLLATIONS] = lappend_oid(items[ORDER_COLLATIONS],
 											  collation_for(key_of(clause, input), is_unordered));
@@ -202,11 +194,10 @@ order_path(const Sorting *sorting, Path *input, Sharing sharing)
 }
 
 Path *
-order_gather(PlannerInfo *root, Path *partial)
+order_gather(PlannerInfo *root, RelOptInfo *rel, Path *partial)
 {
 	Path *path =
-		&create_gather_path(root, partial->parent, partial, partial->pathtarget, NULL, &(double){0})
-			 ->path;
+		&create_gather_path(root, rel, partial, partial->pathtarget, NULL, &(double){0})->path;
 
 	path->rows = clamp_row_est(partial->rows * scan_parallel_divisor(partial->parallel_workers));
 	return path;

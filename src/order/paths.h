@@ -39,8 +39,8 @@ extern Sharing order_sharing(const Sorting *sorting);
 /* Over a partial path it gives a partial path.  Others are SHARE_NOTHING. */
 extern Path *order_path(const Sorting *sorting, Path *input, Sharing sharing);
 
-/* A Gather whose rows cost nothing, since to sort them in one process would cost more. */
-extern Path *order_gather(PlannerInfo *root, Path *partial);
+/* A Gather whose rows cost nothing: they stop below it, or would cost more in one process. */
+extern Path *order_gather(PlannerInfo *root, RelOptInfo *rel, Path *partial);
 
 /*
  * If a path's rows come from a Gather under which one process gives them all, in order: the same path

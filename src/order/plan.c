@@ -15,6 +15,7 @@
 #include "optimizer/planner.h"
 #include "optimizer/tlist.h"
 
+#include "aggregate/paths.h"
 #include "aggregate/plan.h"
 #include "scan/plan.h"
 #include "settings.h"
@@ -56,14 +57,6 @@ drop_sorting_paths(RelOptInfo *step)
 			step->pathlist = foreach_delete_current(step->pathlist, cell);
 }
 
-static Path *
-partial_input(const RelOptInfo *input, const RelOptInfo *output)
-{
-	return output->consider_parallel && input->partial_pathlist != NIL
-			   ? linitial(input->partial_pathlist)
-			   : NULL;
-}
-
 /*
  * "gathered" may be NULL.  Where the input is cheapest with a Gather, which gives rows and not
  * batches, the workers should sort it too.
@@ -85,7 +78,7 @@ offer_partial(PlannerInfo *root, RelOptInfo *output, Path *partial)
 	if (partial == NULL)
 		return NULL;
 	output->partial_pathlist = list_make1(partial);
-	return order_gather(root, partial);
+	return order_gather(root, output, partial);
 }
 
 static void
@@ -106,7 +99,7 @@ consider_windows(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 								order_is_parallel_safe(root, (Node *) stock->pathtarget->exprs) &&
 								order_is_parallel_safe(root, (Node *) root->parse->windowClause);
 
-	Path *partial = partial_input(input, output);
+	Path *partial = path_partial_input(input, output);
 
 	if (root->window_pathkeys == NIL)
 		output->pathlist = NIL;
@@ -129,7 +122,7 @@ consider_distinct_on(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 		.count =
 			&makeConst(INT4OID, -1, InvalidOid, sizeof(int32), Int32GetDatum(1), false, true)->xpr};
 	double groups = ((const Path *) linitial(output->pathlist))->rows;
-	Path *partial = partial_input(input, output);
+	Path *partial = path_partial_input(input, output);
 
 	if (!order_is_possible(&sorting, input->cheapest_total_path->pathtarget))
 		return;
@@ -166,7 +159,7 @@ gathered_order(const Sorting *sorting, Path *input)
 {
 	PlannerInfo *root = sorting->root;
 	Path *partial = order_path(sorting, input, sorting->cut ? SHARE_NOTHING : SHARE_TO_LEADER);
-	Path *path = order_gather(root, partial);
+	Path *path = order_gather(root, sorting->rel, partial);
 
 	path->pathkeys = partial->pathkeys;
 	if (sorting->cut == CUT_NOTHING)
@@ -221,7 +214,7 @@ consider_order(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 		!order_is_possible(&sorting, cheapest->pathtarget) || !gains(&sorting, input))
 		return;
 
-	Path *partial = partial_input(input, output);
+	Path *partial = path_partial_input(input, output);
 
 	replace_paths(
 		input, output,

@@ -51,9 +51,7 @@ extern void window_totals(Call *call, const ReelPage *page, const Spans *frames,
 
 extern struct Total *window_total_create(const CallSpec *spec);
 
-/* The call's input at a position, which lasts as long as both the page and the arena. */
-extern Cell window_fetch(Call *call, const ReelPage *page, int64 position, Arena *arena);
-
+/* Remembers the input at a position. */
 extern void window_keep(Call *call, int64 position, Cell cell);
 
 #endif

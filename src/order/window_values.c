@@ -4,13 +4,12 @@
  */
 #include "order/window.h"
 
-Cell
-window_fetch(Call *call, const ReelPage *page, int64 position, Arena *arena)
+/* The input at a position outside the page, copied into the arena. */
+static Cell
+fetch(Call *call, int64 position, Arena *arena)
 {
 	const CallSpec *spec = &call->spec;
 
-	if (position >= page->start && position < page->end)
-		return cell_at(page->columns[spec->column], position - page->start);
 	if (position == call->kept.position)
 		return cell_copy(&spec->input, call->kept.cell, arena);
 
@@ -57,7 +56,7 @@ window_values(Call *call, const ReelPage *page, const Spans *frames, Arena *aren
 		if (LIKELY((uint64) (position - first) < (uint64) count))
 			cell = cell_at(input, position - first);
 		else if (position != fetched)
-			cell = window_fetch(call, page, position, arena);
+			cell = fetch(call, position, arena);
 		fetched = position;
 		cell_put(result, row, cell);
 	}

@@ -146,8 +146,9 @@ ordered_router(WriteNode *node, const ShuffleVenue *venue)
 	OrderKey *keys =
 		router_has_one_output(router) ? sort_node_hand_over(outerPlanState(node), &count) : NULL;
 
-	if (keys != NULL)
-		router_sort(router, keys, count, venue);
+	if (keys == NULL)
+		return router;
+	router_sort(router, keys, count, venue);
 	for (int i = 0; i < count; i++)
 		node->sorted_columns = Max(node->sorted_columns, keys[i].column + 1);
 	return router;

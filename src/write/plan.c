@@ -39,13 +39,6 @@ static Planning *planning;
 static planner_hook_type next_planner;
 static create_upper_paths_hook_type next_paths_hook;
 
-static Path *
-gather_for_writer(PlannerInfo *root, RelOptInfo *output, Path *partial)
-{
-	return &create_gather_path(root, output, partial, partial->pathtarget, NULL, &(double){0})
-				->path;
-}
-
 /* If the workers sort for one process, the writer can take the rows from the sort in batches. */
 static bool
 consider_sorting_workers(PlannerInfo *root, RelOptInfo *output)
@@ -54,7 +47,7 @@ consider_sorting_workers(PlannerInfo *root, RelOptInfo *output)
 
 	if (partial == NULL || !output->consider_parallel)
 		return false;
-	output->pathlist = list_make1(gather_for_writer(root, output, partial));
+	output->pathlist = list_make1(order_gather(root, output, partial));
 	planning->is_parallel = planning->is_ordered = true;
 	return true;
 }
@@ -70,7 +63,7 @@ consider_workers(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output)
 		return;
 
 	Path *partial = linitial(input->partial_pathlist);
-	Path *gather = gather_for_writer(root, output, partial);
+	Path *gather = order_gather(root, output, partial);
 	Cost per_row = cpu_tuple_cost + list_length(partial->pathtarget->exprs) * cpu_operator_cost;
 
 	foreach(cell, output->pathlist)
