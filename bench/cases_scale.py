@@ -52,7 +52,7 @@ ALL_ARE_THERE = "SELECT count(*) = {n} FROM hive.partitions('t') WHERE files = 1
 QUERIES = [
     _query("flat", "100,000 files, a quarter", trees.FLAT, SALES_BY_CITY),
     _query(
-        "gzip", "20,000 gzip files in directories, a twentieth", trees.BATCHES_GZIP, SALES_BY_CITY
+        "gzip", "10,000 gzip files in directories, a fortieth", trees.BATCHES_GZIP, SALES_BY_CITY
     ),
     _query(
         "by_key",

@@ -49,7 +49,7 @@ def _sales(
 
 
 FLAT = _sales("flat", 100_000, {}, 0.25)
-BATCHES_GZIP = _sales("batches_gzip", 20_000, {"batch-": 100}, 0.05, "gzip")
+BATCHES_GZIP = _sales("batches_gzip", 10_000, {"batch-": 100}, 0.025, "gzip")
 BY_STORE = _sales("by_store", 10_000, {"store=": 1}, 0.1)
 BY_THREE_KEYS = _sales("by_three_keys", 10_000, {"chain=": 10, "region=": 10, "store=": 1}, 0.1)
 BY_FEWER_STORES = _sales("by_fewer_stores", 2000, {"store=": 1}, 0.01)
