@@ -9,10 +9,9 @@ from case import Case, Goal, Query
 from datasets import Dataset
 from layout import Layout
 
+NAMES = "Münster Łódź Čáslav Évora Ørsta Köln Αθήνα Новгород Alcalá Nîmes Växjö Győr"
 TOWNS = pl.Series(
-    f"{prefix}{name}"
-    for prefix in ("", "São ", "Neu ", "Старый ")
-    for name in "Münster Łódź Čáslav Évora Ørsta Köln Αθήνα Новгород Alcalá Nîmes Växjö Győr".split()
+    f"{prefix}{name}" for prefix in ("", "São ", "Neu ", "Старый ") for name in NAMES.split()
 )
 
 
