@@ -23,8 +23,6 @@ SELECT t.plan('SELECT max(s) FROM (SELECT stddev(id) OVER (PARTITION BY k) AS s 
 EXPLAIN (COSTS OFF) SELECT * FROM v ORDER BY t, id DESC LIMIT 5 OFFSET 2;
 EXPLAIN (COSTS OFF) SELECT DISTINCT ON (k) k, f FROM v ORDER BY k, id;
 EXPLAIN (COSTS OFF, VERBOSE) SELECT lag(f) OVER (PARTITION BY k ORDER BY id), count(*) OVER (PARTITION BY k) FROM v;
--- Rows are numbered in the file's order.
-SELECT count(*) FROM (SELECT id, row_number() OVER () FROM v) _ WHERE id = row_number;
 -- HiveQL's ranks are ours too.
 SELECT t.plan('SELECT * FROM (SELECT hiveql.dense_rank() OVER (PARTITION BY k ORDER BY f) AS r FROM v) _ WHERE r <= 4', 'Top N');
 -- Other tables, and the setting, leave it to PostgreSQL.
@@ -32,6 +30,8 @@ SELECT t.plan('SELECT rank() OVER (ORDER BY f) FROM heap.v ORDER BY id', 'Custom
 SET LOCAL hive_fdw.vectorize = off;
 SELECT t.plan('SELECT rank() OVER (ORDER BY f) FROM v ORDER BY id', 'Custom Plan Provider');
 ROLLBACK;
+-- With no workers, rows are numbered in the file's order.
+SELECT count(*) FROM (SELECT id, row_number() OVER () FROM v) _ WHERE id = row_number;
 
 -- Runs are merged in several passes, a partition exceeds the memory, and there are too many groups to sift.
 SET work_mem = '64kB';
