@@ -51,7 +51,7 @@ escaping_bytes(const Syntax *syntax)
 static ALWAYS_INLINE const char *
 unescape(const Syntax *syntax, Stops stops, const char *text, int *length, Arena *arena)
 {
-	if (lanes_span(stops, text, *length, NULL) == (size_t) *length)
+	if (lanes_span(stops, text, *length) == (size_t) *length)
 		return text;
 
 	char *plain = arena_allocate(arena, *length);
@@ -59,7 +59,7 @@ unescape(const Syntax *syntax, Stops stops, const char *text, int *length, Arena
 
 	for (const char *end = text + *length; text < end;)
 	{
-		size_t run = syntax->lead_bytes ? 0 : lanes_span(stops, text, end - text, out);
+		size_t run = syntax->lead_bytes ? 0 : lanes_copy(stops, text, end - text, out);
 
 		out += run;
 		text += run;
@@ -314,7 +314,7 @@ unescape_column(const Reader *reader, int field, Selection rows, Column *column,
 {
 	const Syntax syntax = reader->dialect->syntax;
 	const Stops stops = escaping_bytes(&syntax);
-	RowList listed;
+	RowList listed = {0};
 	int count = 0;
 
 	foreach_row(row, rows)

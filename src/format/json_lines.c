@@ -304,7 +304,7 @@ walk_line(JsonLines *lines, int row, size_t at, bool learns)
 	at = json_skip_spaces(data, at + 1);
 	for (bool more = data[at] != '}'; more; members++)
 	{
-		JsonSpan key;
+		JsonSpan key = {0};
 		JsonFault fault = json_scan_key(text, &at, &key);
 
 		if (UNLIKELY(fault != JSON_FAULT_NONE))

@@ -218,7 +218,7 @@ json_unescape(const char *text, uint32_t length, char *out, bool *is_invalid)
 
 	for (;;)
 	{
-		size_t run = lanes_span(stops, text, end - text, out);
+		size_t run = lanes_copy(stops, text, end - text, out);
 
 		out += run;
 		text += run;

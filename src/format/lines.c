@@ -180,7 +180,7 @@ int64
 lines_next(const Lines *lines, int64 position)
 {
 	position += (int64) lanes_span(lanes_stops('\n', '\r', 0), lines_at(lines, position),
-								   lines->filled - position, NULL);
+								   lines->filled - position);
 
 	const char *line_end = lines_at(lines, position);
 

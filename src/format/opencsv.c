@@ -181,7 +181,7 @@ cut(void *argument, int field, Selection rows, Column *column, Arena *arena)
 {
 	const Opencsv *state = argument;
 	const int quote = state->dialect.syntax.quote;
-	RowList space;
+	RowList space = {0};
 
 	if (state->regular == state->lines->count && field < state->widths[0] &&
 		state->marker.length < 0)
@@ -196,7 +196,7 @@ cut(void *argument, int field, Selection rows, Column *column, Arena *arena)
 
 		/* In a regular line, only a field with doubled quotes is not plain. */
 		if ((int) row < state->regular &&
-			lanes_span(lanes_stops(quote, quote, 0), column->values[row].text, size, NULL) == size)
+			lanes_span(lanes_stops(quote, quote, 0), column->values[row].text, size) == size)
 			continue;
 
 		char *value = arena_allocate(arena, ends[1] - start);

@@ -353,7 +353,7 @@ take_checked(Reader *reader, int index, Selection rows, Column *column)
 		checked->columns[index] = column_create();
 		MemoryContextSwitchTo(caller);
 	}
-	if (!checked->is_kept[index])
+	if (from == NULL || !checked->is_kept[index])
 		return false;
 	column_clear(column);
 	column->has_nulls = from->has_nulls;

@@ -66,11 +66,11 @@ writer_check_raw(const Writer *writer, const Field *field, Bytes text, const cha
 		writer_refuse(field, what, "Drop the option \"trim\".");
 }
 
-/* Passes over the bytes that are no stop, and copies them if "copy" is not NULL. */
-static ALWAYS_INLINE int
-skip_run(const Syntax *syntax, Stops stops, Bytes text, int at, char *copy)
+/* How many bytes may be passed over many at a time: none, where a character's second may be a stop. */
+static size_t
+rest_to_search(const Syntax *syntax, Bytes text, int at)
 {
-	return syntax->lead_bytes ? 0 : (int) lanes_span(stops, text.data + at, text.length - at, copy);
+	return syntax->lead_bytes ? 0 : text.length - at;
 }
 
 static bool
@@ -78,7 +78,8 @@ needs_quotes(const Syntax *syntax, const Field *field, Bytes text)
 {
 	Stops stops = lanes_stops(syntax->quote, syntax->delimiter[0], '\r' + 1);
 
-	for (int at = 0; (at += skip_run(syntax, stops, text, at, NULL)) < text.length;
+	for (int at = 0; (at += (int) lanes_span(stops, text.data + at,
+											 rest_to_search(syntax, text, at))) < text.length;
 		 at += character_length(syntax, text, at))
 		if (text.data[at] == syntax->quote || is_line_end(text.data[at]) ||
 			has_delimiter_at(syntax, field, text, at))
@@ -102,7 +103,7 @@ quote(Writer *writer, const Field *field, Bytes text)
 	*out++ = (char) syntax->quote;
 	for (int at = 0; at < text.length; at++)
 	{
-		int run = skip_run(syntax, stops, text, at, out);
+		int run = (int) lanes_copy(stops, text.data + at, rest_to_search(syntax, text, at), out);
 
 		out += run;
 		at += run;

@@ -69,7 +69,7 @@ writer_json_string(Bytes text, StringInfo out)
 		if (out->maxlen - out->len <= text.length - at + TEXT_PADDING)
 			enlargeStringInfo(out, text.length - at + TEXT_PADDING);
 
-		int run = (int) lanes_span(stops, text.data + at, text.length - at, out->data + out->len);
+		int run = (int) lanes_copy(stops, text.data + at, text.length - at, out->data + out->len);
 
 		out->len += run;
 		at += run;

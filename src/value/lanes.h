@@ -69,12 +69,8 @@ lanes_find(Stops stops, Lanes bytes)
 					  ((bytes ^ INT8_MIN) < stops.limit));
 }
 
-/*
- * The number of bytes before the first stop, or the length.  If "copy" is not NULL they are copied
- * there, and so may be 2 * LANES more.
- */
 static ALWAYS_INLINE size_t
-lanes_span(Stops stops, const char *text, size_t length, char *copy)
+lanes_run(Stops stops, const char *text, size_t length, bool copies, char *copy)
 {
 	for (size_t at = 0;; at += 2 * (size_t) LANES)
 	{
@@ -82,7 +78,7 @@ lanes_span(Stops stops, const char *text, size_t length, char *copy)
 		Lanes second = lanes_load(text + at + LANES);
 		uint64_t found = lanes_find(stops, first) | lanes_find(stops, second) << LANES;
 
-		if (copy != NULL)
+		if (copies)
 		{
 			memcpy(copy + at, &first, LANES);
 			memcpy(copy + at + LANES, &second, LANES);
@@ -91,6 +87,20 @@ lanes_span(Stops stops, const char *text, size_t length, char *copy)
 		if (found != 0)
 			return at + (unsigned) __builtin_ctzll(found);
 	}
+}
+
+/* The number of bytes before the first stop, or the length. */
+static ALWAYS_INLINE size_t
+lanes_span(Stops stops, const char *text, size_t length)
+{
+	return lanes_run(stops, text, length, false, NULL);
+}
+
+/* The same, and it copies them; and perhaps 2 * LANES more. */
+static ALWAYS_INLINE size_t
+lanes_copy(Stops stops, const char *text, size_t length, char *copy)
+{
+	return lanes_run(stops, text, length, true, copy);
 }
 
 #endif
