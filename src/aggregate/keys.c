@@ -370,8 +370,8 @@ encode_texts(Key *key, const Column *column, Selection rows, uint64 *words, size
 			return (int) size / 8 + 1;
 		memset(out, 0, width * sizeof(uint64));
 		out[0] = little_endian(TAG_NULL);
-		long_ones[long_count] = row_at;
-		long_count += !column->nulls[row];
+		if (!column->nulls[row])
+			long_ones[long_count++] = row_at;
 	}
 	if (long_count > 0)
 		intern_texts(key, column, rows, (Selection){long_ones, long_count}, words, stride, memory);
