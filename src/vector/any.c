@@ -56,9 +56,10 @@ spell_out(VectorContext *context, ScalarArrayOpExpr *expr)
 	}
 	context->is_spelling_out = true;
 
-	VectorExpr *node = vector_compile(
-		context,
-		count == 1 ? linitial(terms) : makeBoolExpr(expr->useOr ? OR_EXPR : AND_EXPR, terms, -1));
+	VectorExpr *node =
+		vector_compile(context, list_length(terms) == 1
+									? linitial(terms)
+									: makeBoolExpr(expr->useOr ? OR_EXPR : AND_EXPR, terms, -1));
 
 	context->is_spelling_out = false;
 	return node;
