@@ -46,7 +46,7 @@ class Dumped(Dataset):
 
     shuffled: bool = False
 
-    def _text(self, frame: pl.DataFrame, *, header: bool = False) -> bytes:  # noqa: ARG002
+    def _text(self, frame: pl.DataFrame, *, header: bool = False) -> bytes:
         frame = frame.cast({cs.date(): pl.String, cs.decimal(): pl.Float64})
         places = np.tile(np.arange(frame.width), (frame.height, 1))
         if self.shuffled:

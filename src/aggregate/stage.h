@@ -39,7 +39,7 @@ typedef struct Stage
 	int shuffle_count;	/* set by "begin" */
 	Exchange *exchange; /* NULL if the process works alone */
 	GrouperCounters counters;
-	const char *note; /* what "begin" leaves here in the leader, the workers have too */
+	const char *note;	 /* what "begin" leaves here in the leader, the workers have too */
 	bool has_no_table;	 /* of groups, whose counters EXPLAIN would show */
 	bool repeats_values; /* many of its rows may point to one value */
 	List *ancestors;	 /* during "explain" */
