@@ -75,6 +75,9 @@ SELECT attach($${"id": 1, "userName": "ada", "zip": "01234", "n": "7", "price": 
 SELECT attach($${"tags": ["a"], "ns": [1, null], "o": {"k": [1]}, "rows": [{"k": 1}], "either": 1, "any": 1, "e": 1, "E": 2}
 {"tags": [], "ns": [2.5], "o": null, "rows": [], "either": "x", "any": [1], "never": null}$$);
 SELECT attach(E'{"id": 1}\n{"id": \n');
+SELECT attach(E'# Orders, March\n\n{"id": 1}\n{"id": 2}\n');
+SELECT attach(E'```json\n{"id": 1}\n{"id": 2}\n```\n');
+SELECT attach(E'body\tid\n{"a": 1}\t1\n{"a": 2}\t2\n');
 SELECT attach('[{"id": 1}, {"id": 2}]');
 SELECT attach(E'{\n  "id": 1\n}\n');
 SELECT attach(E'{a},1\n{b},2\n');

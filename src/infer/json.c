@@ -204,11 +204,11 @@ is_partition_key(const Draft *draft, const char *name)
 	return false;
 }
 
-/* Does the file start with an object, after another token unless that is JSON_TOKEN_END? */
+/* Does the text start with an object, after another token unless that is JSON_TOKEN_END? */
 static bool
-starts_with_object(const SampleFile *file, JsonTokenType before)
+starts_with_object(Piece text, JsonTokenType before)
 {
-	JsonLexContext *lexer = compat_json_lexer(file->pieces[0].text, file->pieces[0].length);
+	JsonLexContext *lexer = compat_json_lexer(text.text, text.length);
 
 	if ((before != JSON_TOKEN_END && next_token(lexer) != before) ||
 		next_token(lexer) != JSON_TOKEN_OBJECT_START)
@@ -230,34 +230,71 @@ refuse_document(const Draft *draft, const SampleFile *file)
 	while (first.length == 0 && piece_take_line(&head, &first))
 		continue;
 
-	if (starts_with_object(file, JSON_TOKEN_ARRAY_START) ||
-		(starts_with_object(file, JSON_TOKEN_END) && !field_has(first, '}')))
+	if (starts_with_object(file->pieces[0], JSON_TOKEN_ARRAY_START) ||
+		(starts_with_object(file->pieces[0], JSON_TOKEN_END) && !field_has(first, '}')))
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("%s is a JSON document, and not an object a line",
 					   draft_file_name(draft, file->path)),
 				errhint("Rewrite it with jq -c '.[]' for an array, or jq -c . for objects."));
 }
 
-static bool
-are_json(const Draft *draft, List *files)
+/* The lines of a title or comment above the objects; -1 unless objects are half of the file's head. */
+static int
+count_title_lines(const SampleFile *file)
 {
-	const SampleFile *with[2] = {NULL, NULL};
+	Piece head = file->pieces[0];
+	int title = 0;
+	int objects = 0;
+	int others = 0;
+
+	if (starts_with_object(head, JSON_TOKEN_END))
+		return 0;
+	for (Field line; piece_take_line(&head, &line);)
+	{
+		line = field_trim(line);
+
+		bool is_object = line.length > 0 && line.text[0] == '{' &&
+						 line.text[line.length - 1] == '}' &&
+						 starts_with_object((Piece){line.text, line.length}, JSON_TOKEN_END);
+
+		objects += is_object;
+		others += !is_object && line.length > 0;
+		title += objects == 0;
+	}
+	return objects > 0 && objects >= others ? title : -1;
+}
+
+static bool
+are_json(Draft *draft, List *files)
+{
+	bool is_given = draft_option(draft, "format") != NULL;
+	bool may_skip = !draft_given(draft, "header") && !draft_given(draft, "skip_header");
+	int common = 0;
 	ListCell *cell;
 
-	if (draft_option(draft, "format") != NULL
-			? draft_parse(draft, true).dialect.format != FORMAT_JSON
-			: draft_given(draft, "delimiter") != NULL)
+	if (is_given ? draft_parse(draft, true).dialect.format != FORMAT_JSON
+				 : draft_given(draft, "delimiter") != NULL)
 		return false;
 	foreach(cell, files)
 	{
 		refuse_document(draft, lfirst(cell));
-		with[starts_with_object(lfirst(cell), JSON_TOKEN_END)] = lfirst(cell);
+
+		int title = count_title_lines(lfirst(cell));
+
+		title = is_given ? Max(title, 0) : title;
+		if (title > 0 && !may_skip)
+			title = is_given ? 0 : -1;
+		if (foreach_current_index(cell) > 0 && (title < 0) != (common < 0))
+			syntax_report_disagreement(draft, linitial(files), lfirst(cell), "different formats",
+									   "format");
+		if (foreach_current_index(cell) > 0 && title != common)
+			syntax_report_disagreement(draft, linitial(files), lfirst(cell),
+									   "titles of different lengths", "skip_header");
+		common = title;
 	}
-	if (draft_option(draft, "format") != NULL)
-		return true;
-	if (with[true] != NULL && with[false] != NULL)
-		syntax_report_disagreement(draft, with[true], with[false], "different formats", "format");
-	return with[true] != NULL;
+	if (common > 0)
+		draft_set(draft, "skip_header", psprintf("%d", common));
+	return common >= 0;
 }
 
 bool
