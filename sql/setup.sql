@@ -4,7 +4,8 @@ CREATE SCHEMA t;
 GRANT USAGE ON SCHEMA t TO PUBLIC;
 
 -- Not every program works with the sanitizers' library, which the server may have preloaded.
-CREATE FUNCTION t.shell(command text) RETURNS SETOF text LANGUAGE plpgsql AS $$
+CREATE FUNCTION t.shell(command text) RETURNS SETOF text LANGUAGE plpgsql
+SET max_parallel_workers_per_gather = 0 AS $$
 BEGIN
     TRUNCATE t.output;
     EXECUTE format('COPY t.output FROM PROGRAM %L', 'unset LD_PRELOAD; ' || command);
