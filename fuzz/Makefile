@@ -30,7 +30,7 @@ spellings_fuzz: $(call objects,src/value/date_pattern.c src/value/hive_rules.c f
 nested_fuzz: $(call objects,src/value/base64.c fuzz/server.c)
 thrift_fuzz: $(call objects,src/metastore/thrift.c fuzz/server.c)
 documents_fuzz: $(call objects,src/hiveql/functions/json_*.c src/hiveql/functions/url.c \
-	src/hiveql/runtime/builder.c fuzz/server.c)
+	src/vector/builder.c fuzz/server.c)
 decompress_fuzz compress_fuzz: $(call objects,src/codec/*.c fuzz/server.c fuzz/memory_file.c)
 
 %_fuzz: fuzz/%_fuzz.o
