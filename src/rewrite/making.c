@@ -8,6 +8,7 @@
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "parser/parse_relation.h"
 #include "utils/lsyscache.h"
 
 Node *
@@ -30,6 +31,13 @@ making_null_test(Node *operand, NullTestType type)
 	test->nulltesttype = type;
 	test->location = -1;
 	return &test->xpr;
+}
+
+Expr *
+making_integer(int32 value)
+{
+	return &makeConst(INT4OID, -1, InvalidOid, sizeof(int32), Int32GetDatum(value), false, true)
+				->xpr;
 }
 
 Expr *
@@ -67,4 +75,28 @@ making_aggregate(Oid function, Expr *argument)
 		call->args = list_make1(makeTargetEntry(argument, 1, NULL, false));
 	}
 	return &call->xpr;
+}
+
+List *
+making_from(Query *query, Query *subquery, const char *alias)
+{
+	ParseNamespaceItem *item = addRangeTableEntryForSubquery(make_parsestate(NULL), subquery,
+															 makeAlias(alias, NIL), false, true);
+	RangeTblRef *reference = makeNode(RangeTblRef);
+	List *columns = NIL;
+	ListCell *cell;
+
+	reference->rtindex = 1;
+	query->commandType = CMD_SELECT;
+	query->rtable = list_make1(item->p_rte);
+	query->jointree = makeFromExpr(list_make1(reference), NULL);
+	foreach(cell, subquery->targetList)
+	{
+		TargetEntry *entry = lfirst(cell);
+
+		if (!entry->resjunk)
+			columns = lappend(columns, makeTargetEntry(&makeVarFromTargetEntry(1, entry)->xpr,
+													   entry->resno, entry->resname, false));
+	}
+	return columns;
 }

@@ -9,6 +9,7 @@
 
 extern Node *making_link(SubLinkType type, Query *query);
 extern Expr *making_null_test(Node *operand, NullTestType type);
+extern Expr *making_integer(int32 value);
 extern Expr *making_bigint(int64 value);
 
 /* Of a type without a collation. */
@@ -16,5 +17,8 @@ extern Expr *making_coalesce(Expr *value, Expr *otherwise);
 
 /* The argument is NULL for count(*). */
 extern Expr *making_aggregate(Oid function, Expr *argument);
+
+/* Makes a subquery the whole FROM of a SELECT, and returns its columns as a target list. */
+extern List *making_from(Query *query, Query *subquery, const char *alias);
 
 #endif

@@ -23,30 +23,10 @@ static Query *
 select_from(const SubLink *link)
 {
 	Query *query = makeNode(Query);
-	RangeTblEntry *entry = makeNode(RangeTblEntry);
-	RangeTblRef *reference = makeNode(RangeTblRef);
-	ListCell *cell;
+	Query *members = copyObject((Query *) link->subselect);
 
-	entry->rtekind = RTE_SUBQUERY;
-	entry->subquery = copyObject((Query *) link->subselect);
-	entry->eref = makeAlias("members", NIL);
-	IncrementVarSublevelsUp((Node *) entry->subquery, 1, 1);
-	foreach(cell, entry->subquery->targetList)
-	{
-		TargetEntry *column = lfirst(cell);
-
-		if (column->resjunk)
-			break;
-		entry->eref->colnames =
-			lappend(entry->eref->colnames, makeString(psprintf("value%d", column->resno)));
-		query->targetList =
-			lappend(query->targetList, makeTargetEntry(&makeVarFromTargetEntry(1, column)->xpr,
-													   column->resno, NULL, false));
-	}
-	reference->rtindex = 1;
-	query->commandType = CMD_SELECT;
-	query->rtable = list_make1(entry);
-	query->jointree = makeFromExpr(list_make1(reference), NULL);
+	IncrementVarSublevelsUp((Node *) members, 1, 1);
+	query->targetList = making_from(query, members, "members");
 	return query;
 }
 

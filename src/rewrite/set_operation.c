@@ -5,18 +5,17 @@
 #include "rewrite/set_operation.h"
 
 #include "access/htup_details.h"
-#include "catalog/pg_aggregate.h"
 #include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/tlist.h"
 #include "parser/parse_clause.h"
-#include "parser/parse_relation.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
 #include "utils/fmgroids.h"
 
+#include "rewrite/making.h"
 #include "rewrite/nature.h"
 #include "settings.h"
 
@@ -49,31 +48,6 @@ goes_by_presence(const Query *query, const Node *node, const SetOperationStmt *t
 		   goes_by_presence(query, step->rarg, top, may_cast);
 }
 
-/* Makes a subquery the whole FROM of a query, and returns its columns. */
-static List *
-read_from(Query *query, Query *subquery)
-{
-	ParseNamespaceItem *item = addRangeTableEntryForSubquery(
-		make_parsestate(NULL), subquery, makeAlias("operands", NIL), false, true);
-	RangeTblRef *reference = makeNode(RangeTblRef);
-	List *columns = NIL;
-	ListCell *cell;
-
-	reference->rtindex = 1;
-	query->commandType = CMD_SELECT;
-	query->rtable = list_make1(item->p_rte);
-	query->jointree = makeFromExpr(list_make1(reference), NULL);
-	foreach(cell, subquery->targetList)
-	{
-		TargetEntry *entry = lfirst(cell);
-
-		if (!entry->resjunk)
-			columns = lappend(columns, makeTargetEntry(&makeVarFromTargetEntry(1, entry)->xpr,
-													   entry->resno, entry->resname, false));
-	}
-	return columns;
-}
-
 static List *
 with_side(List *target_list, Expr *side)
 {
@@ -81,35 +55,21 @@ with_side(List *target_list, Expr *side)
 												"side", false));
 }
 
-static Expr *
-side_number(int number)
-{
-	return &makeConst(INT4OID, -1, InvalidOid, sizeof(int32), Int32GetDatum(number), false, true)
-				->xpr;
-}
-
 /* Gives an operand a column with its number, and returns whether a group has a row of it. */
 static Expr *
 mark_operand(RangeTblEntry *entry, int number, int side_column)
 {
 	Query *marked = makeNode(Query);
-	Aggref *call = makeNode(Aggref);
 	Var *side = makeVar(1, side_column, INT4OID, -1, InvalidOid, 0);
-	Expr *test = make_opclause(Int4EqualOperator, BOOLOID, false, &side->xpr, side_number(number),
-							   InvalidOid, InvalidOid);
+	Expr *test = make_opclause(Int4EqualOperator, BOOLOID, false, &side->xpr,
+							   making_integer(number), InvalidOid, InvalidOid);
 
 	IncrementVarSublevelsUp((Node *) entry->subquery, 1, 1);
-	marked->targetList = with_side(read_from(marked, entry->subquery), side_number(number));
+	marked->targetList =
+		with_side(making_from(marked, entry->subquery, "operands"), making_integer(number));
 	entry->subquery = marked;
 	entry->eref->colnames = lappend(entry->eref->colnames, makeString("side"));
-
-	call->aggfnoid = F_BOOL_OR;
-	call->aggtype = BOOLOID;
-	call->aggargtypes = list_make1_oid(BOOLOID);
-	call->args = list_make1(makeTargetEntry(test, 1, NULL, false));
-	call->aggkind = AGGKIND_NORMAL;
-	call->aggno = call->aggtransno = call->location = -1;
-	return &call->xpr;
+	return making_aggregate(F_BOOL_OR, test);
 }
 
 /* Makes each step a UNION ALL.  If the operands are marked, returns which groups to keep. */
@@ -168,7 +128,7 @@ group_operands(Query *query, bool marks)
 	query->hasAggs = marks;
 	query->setOperations = NULL;
 
-	List *columns = read_from(query, all);
+	List *columns = making_from(query, all, "operands");
 
 	forboth(clause, query->groupClause, target, query->targetList)
 	{
