@@ -77,6 +77,17 @@ SELECT twins.check($$
     SELECT j, sum((SELECT x FROM a WHERE a.id = b.k)) FROM b GROUP BY j
 $$, 'HiveJoin');
 
+-- The first row in some order.
+SELECT twins.try($$
+    SELECT id, (SELECT name FROM b WHERE b.k = a.k ORDER BY f DESC LIMIT 1) FROM a;
+    SELECT id, (SELECT y FROM b WHERE b.k = a.k AND j > 1 ORDER BY y DESC LIMIT 1) FROM a;
+    SELECT id, (SELECT coalesce(y, -1) FROM b WHERE b.name = a.name AND b.j = a.big
+                ORDER BY y NULLS FIRST, f FETCH FIRST ROW ONLY) FROM a;
+    SELECT id, (SELECT 5 FROM b WHERE b.k = a.k ORDER BY k, z LIMIT 1) FROM a;
+    SELECT big, sum((SELECT f FROM b WHERE b.k = a.k ORDER BY name USING ~>~, f LIMIT 1)) FROM a GROUP BY big;
+    SELECT id FROM a WHERE x > (SELECT y FROM b WHERE b.z = a.big ORDER BY f LIMIT 1)
+$$, true);
+
 -- These stay: a group that nobody asks for would fail, or they are of another shape.
 SELECT twins.try($$
     SELECT id, (SELECT sum(100 / z) FROM b WHERE b.k = a.k) FROM a;
@@ -87,6 +98,11 @@ SELECT twins.try($$
     SELECT id, (SELECT regr_count(f, z) FROM b WHERE b.k = a.k) FROM a;
     SELECT k, (SELECT count(*) FROM b WHERE b.k = a.k) FROM a GROUP BY k;
     SELECT id, k NOT IN (SELECT k FROM b) FROM a;
+    SELECT id, (SELECT 100 / z FROM b WHERE b.k = a.k ORDER BY f LIMIT 1) FROM a;
+    SELECT id, (SELECT f FROM b WHERE b.k = a.k ORDER BY abs(y - a.x), f LIMIT 1) FROM a;
+    SELECT id, (SELECT f FROM b WHERE b.k = a.k ORDER BY f OFFSET 1 LIMIT 1) FROM a;
+    SELECT id, (SELECT f FROM b WHERE b.k = a.k ORDER BY f LIMIT 2) FROM a;
+    SELECT id, (SELECT f FROM b WHERE b.k = a.k ORDER BY j FETCH FIRST ROW WITH TIES) FROM a;
     SELECT y, (SELECT x > 9 FROM a WHERE a.id = b.k), (SELECT x FROM a WHERE a.id = b.j LIMIT 1) FROM b;
     SELECT id FROM a WHERE (k, big) NOT IN (SELECT k, j FROM b);
     SELECT id FROM a WHERE big NOT IN (SELECT j FROM b WHERE b.k = a.k AND y > 22);

@@ -10,6 +10,7 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
+#include "optimizer/tlist.h"
 #include "parser/parse_clause.h"
 #include "parser/parse_func.h"
 #include "parser/parse_oper.h"
@@ -214,6 +215,43 @@ take_only_value(Groups *groups, Node *value)
 							COERCE_IMPLICIT_CAST, -1, false);
 }
 
+/* Is it ORDER BY ... LIMIT 1? */
+static bool
+wants_first_row(const Query *query)
+{
+	if (query->sortClause == NIL || query->limitCount == NULL ||
+		query->limitOption != LIMIT_OPTION_COUNT || query->hasAggs)
+		return false;
+
+	const Const *count = (Const *) eval_const_expressions(NULL, query->limitCount);
+
+	return IsA(count, Const) && !count->constisnull && DatumGetInt64(count->constvalue) == 1;
+}
+
+/* Makes DISTINCT ON of the groups.  NULL if a key can't be sorted. */
+static Node *
+take_first_value(Groups *groups, Node *value, List *written_targets)
+{
+	Query *query = groups->query;
+	ListCell *cell;
+
+	if (!grouping_is_sortable(query->groupClause))
+		return NULL;
+	foreach(cell, query->sortClause)
+	{
+		SortGroupClause *clause = lfirst(cell);
+
+		add_column(groups, (Expr *) get_sortgroupclause_expr(clause, written_targets), "order");
+		clause->tleSortGroupRef = assignSortGroupRef(llast(query->targetList), query->targetList);
+	}
+	query->sortClause = list_concat(copyObject(query->groupClause), query->sortClause);
+	query->distinctClause = query->groupClause;
+	query->hasDistinctOn = true;
+	query->groupClause = NIL;
+	query->limitCount = NULL;
+	return (Node *) above_the_join(groups, add_column(groups, copyObject((Expr *) value), "value"));
+}
+
 static RangeTblEntry *
 add_entry(Query *query, RTEKind kind, const char *name, List *columns)
 {
@@ -255,8 +293,14 @@ grouped_join(Query *query, const SubLink *link)
 	Query shape = *castNode(Query, link->subselect);
 	bool is_value = link->subLinkType == EXPR_SUBLINK;
 	bool looks_up = is_value && !shape.hasAggs;
+	bool picks_first = is_value && wants_first_row(&shape);
 
 	shape.hasAggs &= !is_value;
+	if (picks_first)
+	{
+		shape.sortClause = NIL;
+		shape.limitCount = NULL;
+	}
 	if ((!is_value && link->subLinkType != EXISTS_SUBLINK) || !nature_is_plain(&shape) ||
 		!nature_reads_ours(link->subselect))
 		return NULL;
@@ -264,16 +308,17 @@ grouped_join(Query *query, const SubLink *link)
 	Groups groups = {.outer = query,
 					 .query = copyObject((Query *) link->subselect),
 					 .place = list_length(query->rtable) + 1};
-	Node *value =
-		is_value ? (Node *) linitial_node(TargetEntry, groups.query->targetList)->expr : NULL;
+	List *targets = groups.query->targetList;
+	Node *value = is_value ? (Node *) linitial_node(TargetEntry, targets)->expr : NULL;
 
 	groups.query->targetList = NIL;
 	if (checkExprHasSubLink(value) || contain_volatile_functions(value) ||
 		contain_aggs_of_level(value, 1) || !add_keys(&groups))
 		return NULL;
-	value = looks_up   ? take_only_value(&groups, value)
-			: is_value ? take_aggregates(value, &groups)
-					   : has_match(&groups);
+	value = picks_first ? take_first_value(&groups, value, targets)
+			: looks_up	? take_only_value(&groups, value)
+			: is_value	? take_aggregates(value, &groups)
+						: has_match(&groups);
 	if (value == NULL || nature_refers_up((Node *) groups.query, 1) || nature_refers_up(value, 1) ||
 		!nature_is_harmless((Node *) groups.query))
 		return NULL;

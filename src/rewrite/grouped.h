@@ -6,6 +6,8 @@
  *		SELECT ... FROM a LEFT JOIN (SELECT k, avg(y) FROM b GROUP BY k) g ON g.k = a.k
  *			WHERE x < 2 * g.avg
  *
+ * ORDER BY ... LIMIT 1 becomes DISTINCT ON in the same way.
+ *
  * That makes groups which no row asks for, so all that goes into them must be harmless (nature.h).
  * What is computed from the aggregates stays with the outer row, and may be anything.
  */
