@@ -202,4 +202,38 @@ BIG = [
     ),
 ]
 
-CASES = [*LOOKUPS, *(replace(case, once=("duckdb", "polars")) for case in BIG)]
+# The first becomes a join. The second runs for every outer row, on an index.
+SUBQUERIES = [
+    _case(
+        "subquery_latest",
+        "Each customer's latest order, a tenth",
+        (datasets.ORDERS.tenth(), datasets.CUSTOMERS.tenth()),
+        Query(
+            "SELECT country, sum((SELECT amount FROM t WHERE t.customer = c.customer"
+            " ORDER BY order_id DESC LIMIT 1)) FROM customers_tenth c GROUP BY country",
+            lambda t, customers: (
+                t.group_by("customer")
+                .agg(pl.col("amount").get(pl.col("order_id").arg_max()))
+                .join(customers, on="customer")
+                .group_by("country")
+                .agg(pl.sum("amount"))
+            ),
+        ),
+    ),
+    _case(
+        "subquery_above",
+        "Each store's orders above its own mark",
+        (datasets.ORDERS, datasets.STORES),
+        Query(
+            "SELECT country, sum((SELECT count(*) FROM t"
+            " WHERE t.store = s.store AND amount > floor_space)) FROM stores s GROUP BY country",
+            lambda t, stores: (
+                t.join(stores, on="store")
+                .group_by("country")
+                .agg((pl.col("amount") > pl.col("floor_space")).sum())
+            ),
+        ),
+    ),
+]
+
+CASES = [*LOOKUPS, *(replace(case, once=("duckdb", "polars")) for case in BIG), *SUBQUERIES]

@@ -15,6 +15,7 @@
 #include "hiveql/session/state.h"
 #include "hiveql/transform/transform.h"
 #include "infer/infer.h"
+#include "join/index.h"
 #include "join/node.h"
 #include "join/plan.h"
 #include "metastore/import.h"
@@ -89,6 +90,7 @@ _PG_init(void)
 	RegisterCustomScanMethods(&stage_aggregate_methods);
 	RegisterCustomScanMethods(&stage_exchange_methods);
 	RegisterCustomScanMethods(&join_methods);
+	lookup_index_ops = &join_index_ops;
 	statistics_install_hook();
 	join_install_planner_hook();
 	aggregate_install_planner_hook();

@@ -90,13 +90,20 @@ extern bool reader_is_drained(const Reader *reader);
 /* Moves to the next batch, and returns how many rows it has; 0 at the end. */
 extern int reader_next(Reader *reader);
 
+/* For rows that may never be asked for: when to give up on a column, in place of raising an error. */
+typedef enum Caution
+{
+	CAUTION_NONE,
+	CAUTION_TRIES, /* at a bad value */
+	CAUTION_SHUNS, /* at any value that needs one of PostgreSQL's functions */
+} Caution;
+
 /*
- * Decodes a data column of the batch at the given rows.  If "tentative", it does nothing that could
- * raise an error about a value: it makes the column null and returns false instead.  That
- * holds only if the dialect stops at errors: otherwise a bad value is NULL, and counted.
+ * Decodes a data column of the batch at the given rows.  If it gives up, it makes the column null and
+ * returns false.  It never does unless the dialect stops at errors: otherwise a bad value is NULL, and counted.
  */
-extern bool reader_column(Reader *reader, int index, Selection rows, bool tentative, Column *column,
-						  Arena *arena);
+extern bool reader_column(Reader *reader, int index, Selection rows, Caution caution,
+						  Column *column, Arena *arena);
 
 /* Counts as flaws these rows of the batch, since their directory has a bad value. */
 extern void reader_note_nulled_key(Reader *reader, Selection rows);

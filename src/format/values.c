@@ -22,7 +22,7 @@ typedef struct Decoding
 	ValueParser *parser;
 	Column *column;
 	Arena *arena;
-	bool is_tentative;
+	Caution caution;
 	bool is_check; /* only to find the rows to skip */
 	int row;	   /* the one that a step is to work on */
 } Decoding;
@@ -71,7 +71,7 @@ text_is_ready(Reader *reader)
 	return rows->text == TEXT_READY;
 }
 
-/* Returns false if it is tentative and gave up. */
+/* Returns false if it gave up. */
 static bool
 convert(Decoding *decoding, Selection rows)
 {
@@ -87,7 +87,7 @@ convert(Decoding *decoding, Selection rows)
 
 		if (charset_convert(&reader->charset, text, &column->sizes[row], decoding->arena))
 			continue;
-		if (decoding->is_tentative)
+		if (decoding->caution != CAUTION_NONE)
 			return false;
 		if (!reader_tolerates(reader))
 			report_bad_encoding(reader, (int) row, reader->layout.field_of[decoding->index],
@@ -186,6 +186,19 @@ attempt_row(Decoding *decoding, RowStep step, int row)
 	return is_good;
 }
 
+/* Returns false if it gave up. */
+static bool
+step_cautiously(Decoding *decoding, RowStep step, Selection rows)
+{
+	if (decoding->caution == CAUTION_NONE)
+		step_rows(decoding, step, rows);
+	else
+		foreach_row(row, rows)
+			if (decoding->caution == CAUTION_SHUNS || !attempt_row(decoding, step, (int) row))
+				return false;
+	return true;
+}
+
 /* Returns the rows that still need the general path. */
 static Selection
 apply_hive_rules(Decoding *decoding, Selection rows, uint16 *space, uint8 *verdicts)
@@ -235,7 +248,7 @@ parse_tolerantly(Decoding *decoding, Selection rows)
 	note_cut(decoding, "value cut to fit", selection_of(cut));
 }
 
-/* Returns false if it is tentative and gave up. */
+/* Returns false if it gave up. */
 static bool
 decode(Decoding *decoding, Selection rows)
 {
@@ -277,17 +290,16 @@ decode(Decoding *decoding, Selection rows)
 	else if (parser->nested != NULL)
 		rows = nested_parse_fast(parser->nested, column, rows, rejected_space, decoding->arena);
 
-	if (rows.count == 0 || decoding->is_tentative)
-		return rows.count == 0;
-	if (reader_tolerates(reader))
-		parse_tolerantly(decoding, rows);
-	else
-		step_rows(decoding, parse_row, rows);
+	if (rows.count == 0)
+		return true;
+	if (!reader_tolerates(reader))
+		return step_cautiously(decoding, parse_row, rows);
+	parse_tolerantly(decoding, rows);
 	return true;
 }
 
 /* Where a domain refuses NULL too, a row that stays is an error in every mode. */
-static void
+static bool
 check_domain(Decoding *decoding, Selection rows)
 {
 	RowSet bad = {.count = 0};
@@ -300,8 +312,7 @@ check_domain(Decoding *decoding, Selection rows)
 		rows = selection_of(bad);
 		note_bad(decoding, "refused by the domain", rows);
 	}
-	if (!decoding->is_check)
-		step_rows(decoding, check_row, rows);
+	return decoding->is_check || step_cautiously(decoding, check_row, rows);
 }
 
 static ValueParser *
@@ -324,18 +335,12 @@ static bool
 read_column(Decoding decoding, Selection rows)
 {
 	decoding.parser = parser_of(decoding.reader, decoding.index);
-
-	bool is_domain = OidIsValid(decoding.parser->domain);
-
 	column_clear(decoding.column);
-	if ((decoding.is_tentative && is_domain) || !decode(&decoding, rows))
-	{
-		column_set_null(decoding.column);
-		return false;
-	}
-	if (is_domain)
-		check_domain(&decoding, rows);
-	return true;
+	if (decode(&decoding, rows) &&
+		(!OidIsValid(decoding.parser->domain) || check_domain(&decoding, rows)))
+		return true;
+	column_set_null(decoding.column);
+	return false;
 }
 
 /* Takes the values from the check if it kept them, and else has the next check keep them. */
@@ -369,7 +374,7 @@ take_checked(Reader *reader, int index, Selection rows, Column *column)
 }
 
 bool
-reader_column(Reader *reader, int index, Selection rows, bool tentative, Column *column,
+reader_column(Reader *reader, int index, Selection rows, Caution caution, Column *column,
 			  Arena *arena)
 {
 	if (reader->checked != NULL && take_checked(reader, index, rows, column))
@@ -378,7 +383,7 @@ reader_column(Reader *reader, int index, Selection rows, bool tentative, Column 
 								  .index = index,
 								  .column = column,
 								  .arena = arena,
-								  .is_tentative = tentative && !reader_tolerates(reader)},
+								  .caution = reader_tolerates(reader) ? CAUTION_NONE : caution},
 					   rows);
 }
 

@@ -5,12 +5,12 @@
 #include "join/node.h"
 
 #include "executor/nodeHash.h"
-#include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
 #include "join/band.h"
 #include "join/sieve.h"
+#include "rewrite/nature.h"
 #include "vector/nodes.h"
 
 /* Whatever the settings, a table may hold a few batches. */
@@ -93,15 +93,6 @@ begin(Stage *stage)
 	joiner->is_eager = option(stage, JOIN_OPTION_IS_EAGER);
 }
 
-static bool
-has_parameter(Node *expression, void *unused)
-{
-	return expression != NULL &&
-		   (IsA(expression, SubPlan) ||
-			(IsA(expression, Param) && ((Param *) expression)->paramkind == PARAM_EXEC) ||
-			expression_tree_walker(expression, has_parameter, NULL));
-}
-
 static void
 prepare(Stage *stage)
 {
@@ -110,7 +101,7 @@ prepare(Stage *stage)
 
 	if (stage->base.ss.ps.plan->parallel_aware || (joiner->spec.rules & JOIN_MARKS_INNER) ||
 		innerPlanState(stage)->chgParam != NULL ||
-		has_parameter((Node *) joiner->inner.key_expressions, NULL))
+		nature_depends_on(joiner->inner.key_expressions, stage->base.ss.ps.plan->allParam))
 		joiner->table = NULL;
 	node->run = join_run_create(joiner);
 }

@@ -95,22 +95,26 @@ mirror_rules(int rules)
 	return (rules & JOIN_GIVES_PAIRS) | (rules & of_outer) << 1 | (rules >> 1 & of_outer);
 }
 
-/* Does it compare the two sides, which are held alike, and equal just when our keys are? */
-static bool
-is_key(const RestrictInfo *info, Relids outer, Relids inner)
+bool
+join_can_hash(const OpExpr *equality)
 {
-	if (!info->can_join || !OidIsValid(info->hashjoinoperator) ||
-		!((bms_is_subset(info->left_relids, outer) && bms_is_subset(info->right_relids, inner)) ||
-		  (bms_is_subset(info->left_relids, inner) && bms_is_subset(info->right_relids, outer))))
-		return false;
-
-	const OpExpr *equality = (OpExpr *) info->clause;
 	ValueType left = value_type(exprType(linitial(equality->args)), -1);
 	ValueType right = value_type(exprType(lsecond(equality->args)), -1);
 
-	return op_strict(equality->opno) && left.kind == right.kind &&
+	return op_hashjoinable(equality->opno, exprType(linitial(equality->args))) &&
+		   op_strict(equality->opno) && left.kind == right.kind &&
 		   (left.kind == VALUE_DATUM ? left.oid == right.oid
 									 : equality->opno < FirstGenbkiObjectId);
+}
+
+static bool
+is_key(const RestrictInfo *info, Relids outer, Relids inner)
+{
+	return info->can_join && OidIsValid(info->hashjoinoperator) &&
+		   ((bms_is_subset(info->left_relids, outer) && bms_is_subset(info->right_relids, inner)) ||
+			(bms_is_subset(info->left_relids, inner) &&
+			 bms_is_subset(info->right_relids, outer))) &&
+		   join_can_hash((OpExpr *) info->clause);
 }
 
 static Cost

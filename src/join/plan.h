@@ -9,6 +9,11 @@
 #ifndef HIVE_JOIN_PLAN_H
 #define HIVE_JOIN_PLAN_H
 
+#include "compat.h"
+
+/* Are the operands held alike, and equal just when their keys (aggregate/keys.h) are? */
+extern bool join_can_hash(const OpExpr *equality);
+
 extern void join_install_planner_hook(void);
 
 #endif

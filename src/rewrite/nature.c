@@ -201,6 +201,19 @@ nature_refers_up(Node *node, int levels)
 	return query_or_expression_tree_walker(node, refers_up, &(Index){levels}, 0);
 }
 
+bool
+nature_depends_on(void *expression, Bitmapset *parameters)
+{
+	const Param *parameter = expression;
+
+	if (expression == NULL)
+		return false;
+	if (IsA(expression, Param))
+		return parameter->paramkind == PARAM_EXEC && bms_is_member(parameter->paramid, parameters);
+	return IsA(expression, SubPlan) ||
+		   expression_tree_walker(expression, nature_depends_on, parameters);
+}
+
 static bool
 picks_rows(Node *node, void *unused)
 {

@@ -19,6 +19,9 @@ extern bool nature_is_harmless(Node *node);
 /* Does it refer to a column or an aggregate of a query that is at least so many levels up? */
 extern bool nature_refers_up(Node *node, int levels);
 
+/* Of a planned expression: may it change with one of the executor's parameters?  A subplan may. */
+extern bool nature_depends_on(void *expression, Bitmapset *parameters);
+
 /* May its result depend on the order in which rows come, as with LIMIT or a window? */
 extern bool nature_picks_rows(Node *node);
 

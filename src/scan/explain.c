@@ -50,6 +50,11 @@ scan_explain(CustomScanState *node, List *ancestors, ExplainState *explain)
 	explain_counter("Files Read", &scan->counters.files, explain);
 	ExplainPropertyInteger("Files Pruned", NULL, scan->files_pruned, explain);
 	explain_counter("Bytes Read", &scan->counters.bytes, explain);
+	if (scan->lookups > 0)
+	{
+		ExplainPropertyInteger("Index Lookups", NULL, scan->lookups, explain);
+		ExplainPropertyInteger("Bytes Spilled", NULL, scan->index_bytes, explain);
+	}
 	ExplainPropertyInteger("Bad Rows", NULL, share_flaws(scan)->bad_rows, explain);
 	ExplainPropertyText("Instruction Set", simd_find(settings.simd)->name, explain);
 }

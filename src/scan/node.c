@@ -119,16 +119,23 @@ run_filters(HiveScan *scan, int first, int end, uint16 *space)
 		batch->live = vector_select(scan->filters[i], batch, batch->live, space);
 }
 
+/* An index holds no bad value. */
+static bool
+is_tentative(const HiveScan *scan)
+{
+	return (scan->flags & SCAN_MAY_STOP_EARLY) && scan->source != NULL;
+}
+
 /* A bad value in a row that is never asked for is no error, so its batch is left unfiltered. */
 static void
-filter_batch(HiveScan *scan)
+filter_batch(HiveScan *scan, int first_filter)
 {
 	Selection all = scan->batch->live;
-	bool tentative = scan->flags & SCAN_MAY_STOP_EARLY;
+	bool tentative = is_tentative(scan);
 
 	if (tentative)
-		source_begin_tentative(scan->source);
-	run_filters(scan, 0, scan->batch_filters, scan->live);
+		source_begin_tentative(scan->source, CAUTION_SHUNS);
+	run_filters(scan, first_filter, scan->batch_filters, scan->live);
 	scan->filters_passed = scan->batch_filters;
 	if (tentative && !source_end_tentative(scan->source))
 	{
@@ -143,28 +150,39 @@ filter_batch(HiveScan *scan)
 static bool
 load_batch(HiveScan *scan)
 {
-	bool tentative = scan->flags & SCAN_MAY_STOP_EARLY;
+	bool tentative = is_tentative(scan);
 
 	if (scan->filters_passed < scan->filter_count)
 		return false;
 	if (tentative)
-		source_begin_tentative(scan->source);
+		source_begin_tentative(scan->source, CAUTION_SHUNS);
 	row_builder_load(&scan->builder, scan->batch);
 	return !tentative || source_end_tentative(scan->source);
+}
+
+static Batch *
+read_batch(HiveScan *scan)
+{
+	Batch *batch;
+
+	if (scan->source == NULL)
+		share_start(scan);
+	while ((batch = source_next(scan->source)) == NULL && share_list_more(scan))
+		continue;
+	return batch;
 }
 
 static bool
 next_batch(HiveScan *scan)
 {
+	int filters_passed = 0;
+
 	if (scan->is_done)
 		return false;
-	if (scan->source == NULL)
-		share_start(scan);
-	while ((scan->batch = source_next(scan->source)) != NULL || share_list_more(scan))
+	while ((scan->batch = lookup_serves(scan) ? lookup_next(scan, &filters_passed)
+											  : read_batch(scan)) != NULL)
 	{
-		if (scan->batch == NULL)
-			continue;
-		filter_batch(scan);
+		filter_batch(scan, filters_passed);
 		if (scan->batch->live.count > 0)
 			return true;
 	}
@@ -196,7 +214,12 @@ scan_next_batch(PlanState *node)
 void
 scan_focus(PlanState *node, Selection rows)
 {
-	source_focus(((HiveScan *) node)->source, rows);
+	HiveScan *scan = (HiveScan *) node;
+
+	if (scan->source != NULL)
+		source_focus(scan->source, rows);
+	else
+		scan->batch->live = rows;
 }
 
 /* The next row that passes, with the builder's columns decoded at it; -1 at the end. */
@@ -221,7 +244,7 @@ next_row_number(HiveScan *scan)
 		if (scan->is_loaded)
 			return row;
 
-		source_focus(scan->source, (Selection){selection_first(0).rows + row, 1});
+		scan_focus(&scan->base.ss.ps, (Selection){selection_first(0).rows + row, 1});
 		run_filters(scan, scan->filters_passed, scan->filter_count, &space);
 		if (scan->batch->live.count > 0)
 		{
@@ -270,6 +293,7 @@ rescan(CustomScanState *node)
 	HiveScan *scan = (HiveScan *) node;
 
 	share_rescan(scan);
+	lookup_note_rescan(scan);
 	if (node->ss.ps.chgParam != NULL)
 		scan->vectors->generation++;
 	ExecScanReScan(&node->ss);
@@ -279,6 +303,8 @@ static void
 end_scan(CustomScanState *node)
 {
 	HiveScan *scan = (HiveScan *) node;
+
+	lookup_drop(scan);
 
 	/* The source goes with the query's memory, and what it shared may be gone already. */
 	if (scan->summary != NULL)

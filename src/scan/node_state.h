@@ -4,6 +4,7 @@
  *
  *		node.c		filters, rows and batches
  *		share.c		the list of files, and its sharing among parallel processes
+ *		lookup.c	the index of a scan that is run again and again
  *		explain.c	EXPLAIN
  */
 #ifndef HIVE_SCAN_NODE_STATE_H
@@ -46,7 +47,11 @@ typedef struct HiveScan
 	Tally flaws;	  /* of the listings before */
 	Summary *summary; /* NULL in a worker, and where a flaw is an error */
 
-	Source *source; /* NULL before the first batch and after the last */
+	struct Lookup *lookup; /* NULL until it is rescanned */
+	int64 lookups;
+	int64 index_bytes;
+
+	Source *source; /* NULL before the first batch and after the last, and for those of an index */
 	bool is_done;
 	Batch *batch;
 	Selection pending;	/* the rows of the batch that are still to be given */
@@ -62,6 +67,9 @@ extern void share_start(HiveScan *scan);
 extern void share_stop(HiveScan *scan);
 extern void share_rescan(HiveScan *scan);
 
+/* Does the list of files depend on one of those parameters? */
+extern bool share_prunes_by(const HiveScan *scan, Bitmapset *parameters);
+
 /* At the end of the source: makes one for more files, unless all have been listed. */
 extern bool share_list_more(HiveScan *scan);
 
@@ -73,6 +81,15 @@ extern void share_initialize(CustomScanState *node, ParallelContext *parallel, v
 extern void share_reinitialize(CustomScanState *node, ParallelContext *parallel, void *memory);
 extern void share_attach(CustomScanState *node, shm_toc *contents, void *memory);
 extern void share_shut_down(CustomScanState *node);
+
+extern void lookup_note_rescan(HiveScan *scan);
+
+/* Do the batches of this run come from an index?  It makes one if that is due. */
+extern bool lookup_serves(HiveScan *scan);
+
+/* The next of those, or NULL; and how many of the first filters its rows have passed. */
+extern Batch *lookup_next(HiveScan *scan, int *filters_passed);
+extern void lookup_drop(HiveScan *scan);
 
 extern void scan_explain(CustomScanState *node, List *ancestors, ExplainState *explain);
 

@@ -96,8 +96,8 @@ sample_file(const Table *table, const Buckets *buckets, const BucketFile *file)
 	{
 		Column *column = column_create();
 
-		reader_column(reader, table->columns[buckets->keys[key].attribute - 1].index, rows, false,
-					  column, &arena);
+		reader_column(reader, table->columns[buckets->keys[key].attribute - 1].index, rows,
+					  CAUTION_NONE, column, &arena);
 		columns[key] = column;
 	}
 	if (rows.count == 0)

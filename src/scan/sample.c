@@ -92,7 +92,7 @@ get_column(Batch *batch, AttrNumber attribute)
 		MemoryContextSwitchTo(caller);
 	}
 	if (!sampler->is_decoded[at])
-		reader_column(sampler->reader, sampler->table->columns[at].index, batch->live, false,
+		reader_column(sampler->reader, sampler->table->columns[at].index, batch->live, CAUTION_NONE,
 					  sampler->columns[at], &batch->arena);
 	sampler->is_decoded[at] = true;
 	return sampler->columns[at];

@@ -13,6 +13,7 @@
 #include "optimizer/paths.h"
 #include "utils/dsa.h"
 
+#include "rewrite/nature.h"
 #include "settings.h"
 #include "storage/path.h"
 
@@ -41,6 +42,13 @@ prunes(const HiveScan *scan)
 {
 	return ((CustomScan *) scan->base.ss.ps.plan)->custom_exprs != NIL ||
 		   scan->lister.pruner.bucket_conditions != NIL;
+}
+
+bool
+share_prunes_by(const HiveScan *scan, Bitmapset *parameters)
+{
+	return nature_depends_on(((CustomScan *) scan->base.ss.ps.plan)->custom_exprs, parameters) ||
+		   nature_depends_on(scan->lister.pruner.bucket_conditions, parameters);
 }
 
 static void
@@ -173,7 +181,8 @@ share_rescan(HiveScan *scan)
 	share_stop(scan);
 	end_run(scan, &scan->counters.flaws);
 	scan->is_done = false;
-	if (scan->work != NULL && prunes(scan) && scan->base.ss.ps.chgParam != NULL)
+	if (scan->work != NULL && scan->base.ss.ps.chgParam != NULL &&
+		share_prunes_by(scan, scan->base.ss.ps.chgParam))
 	{
 		pfree(scan->work);
 		scan->work = NULL;

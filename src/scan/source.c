@@ -35,7 +35,7 @@ struct Source
 	uint64 batch_began;
 	uint64 file_began;
 
-	bool is_tentative;
+	Caution caution;
 	bool gave_up; /* on a column, since it became tentative */
 
 	int file;
@@ -120,7 +120,7 @@ get_column(Batch *batch, AttrNumber attribute)
 
 	if (origin.role == COLUMN_DATA)
 	{
-		if (!reader_column(source->feed.reader, origin.index, batch->live, source->is_tentative,
+		if (!reader_column(source->feed.reader, origin.index, batch->live, source->caution,
 						   state->column, &batch->arena))
 		{
 			source->gave_up = true;
@@ -193,16 +193,16 @@ source_next(Source *source)
 }
 
 void
-source_begin_tentative(Source *source)
+source_begin_tentative(Source *source, Caution caution)
 {
-	source->is_tentative = true;
+	source->caution = caution;
 	source->gave_up = false;
 }
 
 bool
 source_end_tentative(Source *source)
 {
-	source->is_tentative = false;
+	source->caution = CAUTION_NONE;
 	return !source->gave_up;
 }
 

@@ -22,7 +22,7 @@ extern Batch *source_next(Source *source);
  * Between these two calls no bad value is an error, so the rows may include some that will never be
  * asked for.  If the second returns false, a column was given as null and must be decoded again.
  */
-extern void source_begin_tentative(Source *source);
+extern void source_begin_tentative(Source *source, Caution caution);
 extern bool source_end_tentative(Source *source);
 
 /* The unit of work that the batch is from, unless another process lent its rows. */

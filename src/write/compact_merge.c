@@ -142,8 +142,8 @@ sort_batch(Merge *merge, Sorting *sorting, int count)
 	{
 		int place = sorting->buckets->sort_keys[i].attribute - 1;
 
-		reader_column(reader, sorting->table->columns[place].index, selection_first(count), false,
-					  sorting->columns[place], &sorting->arena);
+		reader_column(reader, sorting->table->columns[place].index, selection_first(count),
+					  CAUTION_NONE, sorting->columns[place], &sorting->arena);
 	}
 	for (int row = 0; row < count; row++)
 	{

@@ -141,7 +141,7 @@ check_fit(const Table *table, Reader *reader, const Source *source, Column *colu
 	reader_open(reader, source->path, &source->version, 0);
 	if (table->dialect.on_error == ON_ERROR_STOP && reader_next(reader) > 0)
 		for (int index = 0; index < table->schema.count; index++)
-			reader_column(reader, index, selection_first(1), false, column, &arena);
+			reader_column(reader, index, selection_first(1), CAUTION_NONE, column, &arena);
 	reader_close(reader);
 }
 

@@ -366,7 +366,7 @@ wire_column(Decoder *decoder, int index, Selection rows, Arena *arena)
 
 	if (decoder->is_decoded[index])
 		return column;
-	reader_column(decoder->reader, index, rows, false, column, arena);
+	reader_column(decoder->reader, index, rows, CAUTION_NONE, column, arena);
 	if (side->escapes && side->is_text[index])
 		unescape_column(&side->dialect, column, rows, arena);
 	if (side->is_array[index] && side->dialect.format == FORMAT_TEXT)
