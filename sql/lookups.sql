@@ -80,6 +80,13 @@ SELECT twins.try($$
 $$, true);
 RESET work_mem;
 
+-- A table that is only joined is read once, though the rows that it is joined to are fewer.
+\set query 'SELECT id, per.* FROM a, LATERAL (SELECT sum(c.x + a.id) FROM b JOIN a c ON c.id = b.z WHERE b.n = a.id) per'
+SELECT twins.try(:'query', true);
+SET search_path = file;
+SELECT t.plan(:'query', 'Alias') AS tables, t.plan(:'query', 'Files Read') AS files_read;
+RESET search_path;
+
 -- An UPDATE of an ordinary table.
 CREATE TABLE twins.latest AS SELECT id, k, 0 AS n FROM heap.a;
 SELECT t.plan('UPDATE twins.latest SET n = (SELECT max(n) FROM file.b WHERE b.k = latest.k)', 'Index Lookups') AS lookups;

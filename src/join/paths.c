@@ -13,6 +13,7 @@
 
 #include "join/node.h"
 #include "join/spec.h"
+#include "rewrite/nature.h"
 #include "scan/plan.h"
 
 /* Against an operator's cost: what is done for a row, and more for each of its columns. */
@@ -25,6 +26,9 @@
 
 /* A join is eager if no more than this share of its rows is wanted. */
 #define EAGER_SHARE 0.02
+
+/* A guess at how often a correlated subquery is run. */
+#define SUBQUERY_RUNS 100
 
 /* What a row takes in a table, beyond its values. */
 #define ROW_BYTES 16
@@ -249,6 +253,39 @@ is_eager(const Joining *joining)
 	return joining->wanted <= EAGER_SHARE && !(joining->rules & JOIN_MARKS_INNER);
 }
 
+/* Of a correlated subquery: are the relation's rows certain to be the same in each of its runs? */
+static bool
+is_fixed(PlannerInfo *root, const RelOptInfo *rel, Bitmapset *parameters)
+{
+	for (int relid = -1; (relid = bms_next_member(rel->relids, relid)) >= 0;)
+	{
+		const RelOptInfo *table = root->simple_rel_array[relid];
+
+		if (table != NULL &&
+			(table->rtekind != RTE_RELATION ||
+			 nature_depends_on(extract_actual_clauses(table->baserestrictinfo, false), parameters)))
+			return false;
+	}
+	return true;
+}
+
+/* How many runs one table of inner rows will serve, if it fits. */
+static double
+runs_served(const Joining *joining, const Path *outer, const Path *inner)
+{
+	Bitmapset *parameters = NULL;
+	ListCell *cell;
+
+	for (const PlannerInfo *above = joining->root; (above = above->parent_root) != NULL;)
+		foreach(cell, above->plan_params)
+			parameters = bms_add_member(parameters, lfirst_node(PlannerParamItem, cell)->paramId);
+	return parameters != NULL && !(joining->rules & JOIN_MARKS_INNER) &&
+				   is_fixed(joining->root, inner->parent, parameters) &&
+				   !is_fixed(joining->root, outer->parent, parameters)
+			   ? SUBQUERY_RUNS
+			   : 1;
+}
+
 static void
 set_costs(const Joining *joining, Path *path, const Path *outer, const Path *inner)
 {
@@ -273,11 +310,12 @@ set_costs(const Joining *joining, Path *path, const Path *outer, const Path *inn
 	Cost streaming = input_cost(outer) + outer->rows * PROBE_COST * cpu_operator_cost *
 											 Max(list_length(joining->keys), 1);
 	Cost building = inner_rows * BUILD_COST * cpu_operator_cost;
+	Cost taking = input_cost(inner) + shuffle_cost(inner);
 
-	path->startup_cost += path->pathtarget->cost.startup + input_cost(inner) + shuffle_cost(inner);
-	if (fits)
-		path->startup_cost += building;
-	else
+	path->startup_cost +=
+		path->pathtarget->cost.startup +
+		(fits ? (taking + building) / runs_served(joining, outer, inner) : taking);
+	if (!fits)
 	{
 		/* The filter drops most of the outer rows without a match. */
 		double passed =
