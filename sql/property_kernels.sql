@@ -73,6 +73,10 @@ RESET work_mem;
 SELECT keyed('(%s)::text', $$n / n2; n / 3; id / n; n % n2; round(n / n2, 2); floor(n / 7); ceil(n / 7); n / 7 + n2; n / 7 * id; (n / 7)::numeric(40, 4);
     (n % 1000 / 7)::int; f::numeric; (f / 7)::numeric; ln(abs(f)); log(abs(f)); exp(f / 1e30); cbrt(f); sin(f); cos(f); power(f, 3); id & 5 | 64 # id$$);
 SELECT twins.check('SELECT id % 300, avg(n), sum(n / 7), avg(id) FROM v GROUP BY 1');
+SELECT twins.compare(ARRAY(SELECT format(query, key, direction, rows) FROM
+    list($$SELECT id, max(%s) AS k FROM v GROUP BY 1 ORDER BY k %s, id LIMIT %s; SELECT id, %s AS k FROM v ORDER BY k %s, id LIMIT %s;
+           SELECT array_agg(id ORDER BY %s %s, id) FROM v GROUP BY id %% %s$$) query,
+    list('n; n / 7; n * n2; n * 1000000000000') key, list('ASC; DESC') direction, list('9; 150') rows), 'Hive(Aggregate|Sort)', '{0}');
 
 -- Times.
 SELECT zone, keyed($$%1$s + i; %1$s - i; %1$s::date + i; (%1$s - '2021-03-01')::text; %1$s::timestamp; %1$s::timestamptz; date_trunc('month', %1$s);

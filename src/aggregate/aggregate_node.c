@@ -10,7 +10,7 @@
 #include "executor/executor.h"
 #include "utils/memutils.h"
 
-#include "aggregate/top.h"
+#include "aggregate/sieve.h"
 
 typedef struct AggregateNode
 {
@@ -22,8 +22,10 @@ typedef struct AggregateNode
 	Column *zeros; /* the number of the set, before there is one */
 
 	Grouper *grouper;
-	Grouper **distinct; /* by ingredient; NULL for the others */
-	Top *top;
+	Grouper **distinct;	   /* by ingredient; NULL for the others */
+	AttrNumber top_column; /* 0 if there is no top N */
+	OrderKey top_key;
+	Sieve *sieve;
 
 	Batch batch;
 	RowList live;
@@ -107,6 +109,16 @@ output_column(Batch *batch, AttrNumber attribute)
 	return *column;
 }
 
+/* The groups that it rules out never become rows.  The bounded Sort above does the rest. */
+static OrderKey
+top_key(const AggregateNode *node, ValueType type)
+{
+	return (OrderKey){.type = type,
+					  .form = order_key_form(type.kind, InvalidOid),
+					  .descending = option(node, AGGREGATE_TOP_DESCENDING),
+					  .nulls_first = option(node, AGGREGATE_TOP_NULLS_FIRST)};
+}
+
 static void
 begin(Stage *stage)
 {
@@ -132,13 +144,15 @@ begin(Stage *stage)
 			node->recipe.outputs[i].function->finish != NULL)
 			node->results[i] = column_create();
 	stage->shuffle_count = 1 + node->recipe.distinct_count;
+	node->top_column = (AttrNumber) option(node, AGGREGATE_TOP_COLUMN);
+	if (node->top_column > 0)
+		node->top_key = top_key(node, node->recipe.outputs[node->top_column - 1].type);
 }
 
 static void
 prepare(Stage *stage)
 {
 	AggregateNode *node = (AggregateNode *) stage;
-	int top_column = option(node, AGGREGATE_TOP_COLUMN);
 	ShuffleVenue venue;
 	int shuffle = 0;
 	ListCell *cell;
@@ -153,10 +167,9 @@ prepare(Stage *stage)
 			node->distinct[foreach_current_index(cell)] = grouper_create(
 				ingredient->distinct, stage_venue(stage, shuffle++, &venue), &stage->counters);
 	}
-	if (top_column > 0)
-		node->top = top_create(
-			node->recipe.outputs[top_column - 1].type.kind, option(node, AGGREGATE_TOP_ROWS),
-			option(node, AGGREGATE_TOP_DESCENDING), option(node, AGGREGATE_TOP_NULLS_FIRST));
+	if (node->top_column > 0)
+		node->sieve =
+			sieve_create(NULL, 0, &node->top_key, option(node, AGGREGATE_TOP_ROWS), false, 0);
 }
 
 static void
@@ -274,10 +287,8 @@ next(Stage *stage)
 		if (node->having != NULL)
 			batch->live = vector_select(node->having, batch, batch->live, node->live);
 		InstrCountFiltered1(stage, count - batch->live.count);
-		if (node->top != NULL)
-			batch->live = top_select(
-				node->top, output_column(batch, (AttrNumber) option(node, AGGREGATE_TOP_COLUMN)),
-				batch->live, node->live);
+		if (node->sieve != NULL)
+			sieve_select(node->sieve, batch, &node->top_column);
 		if (batch->live.count > 0)
 			return batch;
 	}
@@ -303,7 +314,7 @@ explain(Stage *stage, ExplainState *state)
 	if (node->recipe.grouper.sets != NIL)
 		ExplainPropertyInteger("Grouping Sets", NULL, list_length(node->recipe.grouper.sets),
 							   state);
-	if (option(node, AGGREGATE_TOP_COLUMN) > 0)
+	if (node->top_column > 0)
 		ExplainPropertyInteger("Top N", NULL, option(node, AGGREGATE_TOP_ROWS), state);
 }
 

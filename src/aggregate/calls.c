@@ -18,8 +18,6 @@
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
-#include "vector/order.h"
-
 #define argument(call, n) (list_nth_node(TargetEntry, (call)->args, n)->expr)
 
 static OwnAggregate *own_aggregates;
@@ -118,13 +116,6 @@ sort_clauses(const Aggref *call)
 	return clauses;
 }
 
-static const TypeCacheEntry *
-orders_of(const Node *expr)
-{
-	return lookup_type_cache(exprType(expr),
-							 TYPECACHE_LT_OPR | TYPECACHE_GT_OPR | TYPECACHE_EQ_OPR);
-}
-
 /* Is the order that of the type, and can we compare in it? */
 static bool
 has_plain_order(const Aggref *call)
@@ -137,7 +128,7 @@ has_plain_order(const Aggref *call)
 		Oid sort = lfirst_node(SortGroupClause, cell)->sortop;
 		ValueKind kind = value_type(exprType(key), -1).kind;
 
-		if (sort != orders_of(key)->lt_opr && sort != orders_of(key)->gt_opr)
+		if (!order_key_is_possible(exprType(key), sort))
 			return false;
 		if (kind == VALUE_DATUM || (kind == VALUE_TEXT && !OidIsValid(exprCollation(key))))
 			return false;
@@ -233,7 +224,7 @@ are_hashable(List *inputs)
 
 	foreach(cell, inputs)
 	{
-		Oid equality = orders_of(lfirst(cell))->eq_opr;
+		Oid equality = lookup_type_cache(exprType(lfirst(cell)), TYPECACHE_EQ_OPR)->eq_opr;
 
 		if (!OidIsValid(equality) || !op_hashjoinable(equality, exprType(lfirst(cell))))
 			return false;
@@ -309,7 +300,7 @@ aggregate_prepare_parts(Parts *parts, const Aggref *call, const AggregateFunctio
 {
 	bool sorts = gathers(function) || call->aggkind == AGGKIND_ORDERED_SET;
 	List *clauses = sorts ? sort_clauses(call) : NIL;
-	InputOrder *order = palloc(list_length(clauses) * sizeof(InputOrder));
+	OrderKey *order = palloc(list_length(clauses) * sizeof(OrderKey));
 	Oid element = get_element_type(call->aggtype);
 	int columns = 1;
 	ListCell *cell;
@@ -325,10 +316,8 @@ aggregate_prepare_parts(Parts *parts, const Aggref *call, const AggregateFunctio
 		const Node *key = (Node *) entry->expr;
 		ValueType type = value_type(exprType(key), exprTypmod(key));
 
-		*order++ =
-			(InputOrder){entry->resno == 1 ? 0 : columns++, type,
-						 type.kind == VALUE_TEXT ? order_collation(exprCollation(key)) : InvalidOid,
-						 clause->sortop == orders_of(key)->gt_opr, clause->nulls_first};
+		*order++ = order_key(entry->resno == 1 ? 0 : columns++, type, clause->sortop,
+							 exprCollation(key), clause->nulls_first);
 	}
 	parts->spare = palloc(columns * sizeof(Column *));
 	for (int i = 0; i < columns && gathers(function); i++)

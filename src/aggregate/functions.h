@@ -7,6 +7,7 @@
 #define HIVE_AGGREGATE_FUNCTIONS_H
 
 #include "aggregate/states.h"
+#include "vector/order_key.h"
 
 #include "nodes/primnodes.h"
 
@@ -21,16 +22,6 @@
 /* Its finish is called for a group whose first part is null too. */
 #define AGGREGATE_FINISHES_ALL 0x08
 
-/* A key of the ORDER BY in a call. */
-typedef struct InputOrder
-{
-	int column; /* of the record */
-	ValueType type;
-	Oid collation; /* for order_texts */
-	bool descends;
-	bool nulls_first;
-} InputOrder;
-
 /* What a result is made from. */
 typedef struct Parts
 {
@@ -40,7 +31,7 @@ typedef struct Parts
 	const State *state; /* the first */
 
 	const Aggref *call;
-	const InputOrder *order;
+	const OrderKey *order; /* the call's ORDER BY, over the columns of a record */
 	int order_count;
 	Column **spare; /* one for each column of a record */
 	int64 *work;	/* the finish's own; it starts at 0 */

@@ -4,20 +4,10 @@
  */
 #include "aggregate/gathered.h"
 
-#include "catalog/pg_type.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
 #include "aggregate/calls.h"
-#include "aggregate/ranks.h"
-#include "vector/order.h"
-
-typedef struct Cell
-{
-	Value value;
-	int32 size;
-	bool is_null;
-} Cell;
 
 typedef struct Entry
 {
@@ -25,28 +15,13 @@ typedef struct Entry
 	const Cell *cells;
 } Entry;
 
-static int
-order_cells(const InputOrder *order, Cell left, Cell right)
-{
-	if (left.is_null || right.is_null)
-		return (left.is_null - right.is_null) * (order->nulls_first ? -1 : 1);
-	if (order->type.oid == BPCHAROID)
-	{
-		left.size = order_trim(left.value.text, left.size);
-		right.size = order_trim(right.value.text, right.size);
-	}
-	return order_values(order->type.kind, left.value, left.size, right.value, right.size,
-						order->collation) *
-		   (order->descends ? -1 : 1);
-}
-
 /* Records that tie stay in the order that they came. */
 static int
 order_records(const Cell *left, const Cell *right, const Parts *parts)
 {
-	for (const InputOrder *key = parts->order; key < parts->order + parts->order_count; key++)
+	for (const OrderKey *key = parts->order; key < parts->order + parts->order_count; key++)
 	{
-		int order = order_cells(key, left[key->column], right[key->column]);
+		int order = order_compare(key, left[key->column], right[key->column]);
 
 		if (order != 0)
 			return order;
@@ -64,23 +39,6 @@ order_records(const Cell *left, const Cell *right, const Parts *parts)
 #define ST_SCOPE static
 #define ST_DEFINE
 #include "lib/sort_template.h"
-
-static uint64
-prefix_of(const InputOrder *order, Cell cell)
-{
-	uint64 prefix = 0;
-
-	if (cell.is_null)
-		return order->nulls_first ? 0 : UINT64_MAX;
-	if (order->type.kind == VALUE_FLOAT)
-		cell.value.real += 0.0;
-	if (ranks_takes(&order->type))
-		prefix = ranks_word(order->type.kind, cell.value, cell.size);
-	else if (order->type.kind == VALUE_TEXT && order->type.oid != BPCHAROID &&
-			 !OidIsValid(order->collation))
-		prefix = __builtin_bswap64(load_word(cell.value.text) & first_bytes(cell.size));
-	return order->descends ? ~prefix : prefix;
-}
 
 /* The columns of each record, side by side. */
 static Cell *
@@ -111,8 +69,7 @@ unpack(const Parts *parts, int row, size_t *count)
 			const Column *column = parts->spare[i];
 
 			for (size_t at = 0; at < taken; at++)
-				cells[(*count + at) * width + i] =
-					(Cell){column->values[at], column->sizes[at], column->nulls[at]};
+				cells[(*count + at) * width + i] = cell_at(column, at);
 		}
 		*count += taken;
 	}
@@ -130,9 +87,11 @@ items_of(const Parts *parts, int row, bool skips_nulls, size_t *count)
 
 	for (*count = 0; records-- > 0; cells += width)
 		if (!skips_nulls || !cells->is_null)
-			items[(*count)++] = (Entry){
-				parts->order_count > 0 ? prefix_of(parts->order, cells[parts->order->column]) : 0,
-				cells};
+			items[(*count)++] =
+				(Entry){parts->order_count > 0 ? order_rough_word(parts->order, parts->order->form,
+																  cells[parts->order->column])
+											   : 0,
+						cells};
 	if (parts->order_count > 0)
 		sort_items(items, *count, parts);
 	return items;

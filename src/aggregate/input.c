@@ -431,15 +431,16 @@ input_rewind(InputTree *tree)
 			((Input *) lfirst(cell))->rewind(lfirst(cell));
 }
 
-List *
-input_fallbacks(InputTree *tree, List *ancestors, ExplainState *explain)
+void
+input_explain(InputTree *tree, List *fallbacks, List *ancestors, ExplainState *explain)
 {
-	List *texts = NIL;
 	ListCell *cell;
 
+	if (tree->has_row_source)
+		ExplainPropertyText("Input", tree->has_batch_source ? "batches and rows" : "rows", explain);
 	foreach(cell, tree->inputs)
 		if (((Input *) lfirst(cell))->fallbacks != NULL)
-			texts = list_concat(
-				texts, ((Input *) lfirst(cell))->fallbacks(lfirst(cell), ancestors, explain));
-	return texts;
+			fallbacks = list_concat(
+				fallbacks, ((Input *) lfirst(cell))->fallbacks(lfirst(cell), ancestors, explain));
+	vector_explain_fallbacks(fallbacks, explain);
 }

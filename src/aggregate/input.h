@@ -46,7 +46,7 @@ extern Batch *input_next(Input *input);
 /* To go with a rescan of the nodes. */
 extern void input_rewind(InputTree *tree);
 
-/* For EXPLAIN: the expressions of the nodes stood in for that fell back, as texts. */
-extern List *input_fallbacks(InputTree *tree, List *ancestors, ExplainState *explain);
+/* Shows whether rows come in, and what fell back: the node's own texts, and those of its stand-ins. */
+extern void input_explain(InputTree *tree, List *fallbacks, List *ancestors, ExplainState *explain);
 
 #endif

@@ -96,7 +96,7 @@ value_at(Ranks *ranks, const Parts *parts, int64 place)
 {
 	return ranks_datum(
 		&parts->state->type,
-		ranks_at(ranks, parts->order[0].descends ? ranks->count - 1 - place : place));
+		ranks_at(ranks, parts->order[0].descending ? ranks->count - 1 - place : place));
 }
 
 static Datum

@@ -18,7 +18,7 @@
 #include "aggregate/calls.h"
 #include "aggregate/plan.h"
 #include "aggregate/sets.h"
-#include "aggregate/top.h"
+#include "aggregate/sieve.h"
 #include "aggregate/union.h"
 #include "scan/plan.h"
 #include "settings.h"
@@ -76,7 +76,7 @@ constant_count(Node *count, int64 absent)
 		return -1;
 	return count == NULL || ((Const *) count)->constisnull
 			   ? absent
-			   : Min(DatumGetInt64(((Const *) count)->constvalue), TOP_MAX_ROWS + 1);
+			   : Min(DatumGetInt64(((Const *) count)->constvalue), SIEVE_MOST_ROWS + 1);
 }
 
 /* The rows that a sort right above this step needs at most; 0 if that is not known. */
@@ -87,7 +87,7 @@ top_rows(const Query *query, bool is_distinct_step)
 	int64 offset = constant_count(query->limitOffset, 0);
 
 	if (query->sortClause == NIL || query->hasTargetSRFs || count <= 0 || offset < 0 ||
-		count + offset > TOP_MAX_ROWS ||
+		count + offset > SIEVE_MOST_ROWS ||
 		(!is_distinct_step && (query->distinctClause != NIL || query->hasWindowFuncs)))
 		return 0;
 	return (int) (count + offset);

@@ -48,11 +48,11 @@ ranks_takes(const ValueType *type)
 Datum
 ranks_datum(const ValueType *type, uint64 word)
 {
-	Value value = {.integer = (int64) (word ^ RANKS_SIGN)};
+	Value value = {.integer = (int64) (word ^ ORDER_SIGN_BIT)};
 
 	if (type->kind == VALUE_DECIMAL && word == UINT64_MAX)
 		return DirectFunctionCall1(float8_numeric, Float8GetDatum(get_float8_nan()));
-	if (type->kind == VALUE_FLOAT && word < RANKS_SIGN)
+	if (type->kind == VALUE_FLOAT && word < ORDER_SIGN_BIT)
 		value.integer = (int64) ~word;
 	return value_to_datum(type, value, decimal_typmod_scale(type->typmod));
 }

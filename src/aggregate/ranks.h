@@ -14,8 +14,6 @@
 
 #include "value/decimal.h"
 
-#define RANKS_SIGN (UINT64CONST(1) << 63)
-
 typedef struct Ranks
 {
 	int64 count;
@@ -43,7 +41,10 @@ typedef struct Ranks
 /* Can a bag keep the values of this type? */
 extern bool ranks_takes(const ValueType *type);
 
-/* Decimals all have one scale, and the only one that is wide is NaN, which comes last. */
+/*
+ * Unlike the word of a sort key, it gives the value back, even -0.  Decimals all have one scale, and
+ * the only one that is wide is NaN, which comes last.
+ */
 static ALWAYS_INLINE uint64
 ranks_word(ValueKind kind, Value value, int32 size)
 {
@@ -51,7 +52,8 @@ ranks_word(ValueKind kind, Value value, int32 size)
 
 	if (kind == VALUE_FLOAT ? isnan(value.real) : kind == VALUE_DECIMAL && size == DECIMAL_WIDE)
 		return UINT64_MAX;
-	return bits ^ (kind == VALUE_FLOAT ? (uint64) (value.integer >> 63) | RANKS_SIGN : RANKS_SIGN);
+	return bits ^
+		   (kind == VALUE_FLOAT ? (uint64) (value.integer >> 63) | ORDER_SIGN_BIT : ORDER_SIGN_BIT);
 }
 
 /* The other way. */

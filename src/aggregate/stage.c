@@ -245,13 +245,9 @@ explain_stage(CustomScanState *node, List *ancestors, ExplainState *explain)
 	stage->ancestors = ancestors;
 	if (stage->ops->explain != NULL)
 		stage->ops->explain(stage, explain);
-	if (stage->inputs.has_row_source)
-		ExplainPropertyText("Input", stage->inputs.has_batch_source ? "batches and rows" : "rows",
-							explain);
-	vector_explain_fallbacks(
-		list_concat(vector_deparse(stage->vectors, stage->vectors->fallbacks, ancestors, explain),
-					input_fallbacks(&stage->inputs, ancestors, explain)),
-		explain);
+	input_explain(&stage->inputs,
+				  vector_deparse(stage->vectors, stage->vectors->fallbacks, ancestors, explain),
+				  ancestors, explain);
 	if (!explain->analyze || stage->shuffle_count == 0)
 		return;
 	if (!stage->has_no_table)

@@ -12,6 +12,7 @@
 #include "utils/fmgrprotos.h"
 #include "utils/memutils.h"
 
+#include "aggregate/moments.h"
 #include "vector/decimal_math.h"
 
 typedef struct Sum
@@ -27,13 +28,6 @@ typedef struct __attribute__((packed, aligned(8))) ExactSum
 	int32 scale_plus_one; /* 0 before any input */
 	Numeric rest;		  /* NULL until something doesn't fit */
 } ExactSum;
-
-typedef struct Moments
-{
-	double count;
-	double sum;
-	double squares;
-} Moments;
 
 static void
 count_rows(State *state, char *const *groups, const Column *const *columns, Selection rows)
@@ -294,35 +288,12 @@ export_exact_sums(State *state, char *const *groups, Selection rows, Column **pa
 const StateKind state_sum_exact = EXACT_KIND(add_values);
 const StateKind state_sum_squares = EXACT_KIND(add_squares);
 
-/* The method of Youngs and Cramer, with PostgreSQL's order of operations. */
-static ALWAYS_INLINE double
-add_moment(Moments *moments, double value, bool by_reciprocal)
-{
-	Moments next = {moments->count + 1, moments->sum + value, moments->squares};
-	double deviation = value * next.count - next.sum;
-
-	if (moments->count > 0)
-		next.squares += by_reciprocal
-							? deviation * deviation * (1.0 / (next.count * moments->count))
-							: deviation * deviation / (next.count * moments->count);
-	else if (!isfinite(value))
-		next.squares = get_float8_nan();
-	if (UNLIKELY(isinf(next.sum) || isinf(next.squares)))
-	{
-		if (!isinf(moments->sum) && !isinf(value))
-			float_overflow_error();
-		next.squares = get_float8_nan();
-	}
-	*moments = next;
-	return deviation;
-}
-
 static void
 add_to_moments(State *state, char *const *groups, const Column *const *columns, Selection rows)
 {
 	foreach_row(row, rows)
-		add_moment(state_of(Moments, state->offset, groups, row), columns[0]->values[row].real,
-				   false);
+		moments_add(state_of(Moments, state->offset, groups, row), columns[0]->values[row].real,
+					false);
 }
 
 /* Returns how far apart the two means were.  Neither count is 0. */
@@ -382,8 +353,8 @@ add_to_pairs(State *state, char *const *groups, const Column *const *columns, Se
 		Pairs *pairs = state_of(Pairs, state->offset, groups, row);
 		Moments y = {pairs->x.count, pairs->y_sum, pairs->y_squares};
 		double before = y.count;
-		double x_deviation = add_moment(&pairs->x, columns[1]->values[row].real, true);
-		double y_deviation = add_moment(&y, columns[0]->values[row].real, true);
+		double x_deviation = moments_add(&pairs->x, columns[1]->values[row].real, true);
+		double y_deviation = moments_add(&y, columns[0]->values[row].real, true);
 
 		pairs->y_sum = y.sum;
 		pairs->y_squares = y.squares;

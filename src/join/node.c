@@ -11,7 +11,6 @@
 #include "join/band.h"
 #include "join/sieve.h"
 #include "rewrite/nature.h"
-#include "vector/nodes.h"
 
 /* Whatever the settings, a table may hold a few batches. */
 #define LEAST_MEMORY ((size_t) 128 * 1024)

@@ -8,14 +8,10 @@
 #include "utils/float.h"
 #include "utils/fmgrprotos.h"
 
-#include "value/decimal.h"
+#include "vector/decimal_math.h"
 
 /* Digits below this can take any number of rows more, or be multiplied by DECIMAL_LIMIT. */
 #define is_modest(digits) ((digits) == (int64) (digits))
-
-/* PostgreSQL gives a quotient at least this many digits, and counts them in groups of four. */
-#define QUOTIENT_DIGITS 16
-#define GROUP_DIGITS 4
 
 static void
 set_rest(ExactSum *sum, Numeric rest)
@@ -84,42 +80,6 @@ exact_sum_change_slowly(ExactSum *sum, Value value, int32 size, int sign)
 	return sum->at_scale > 0 || sum->scale == 0;
 }
 
-/* The place of the first group of digits of a number that is not negative, and that group. */
-static int
-first_group(uint64 digits, int scale, uint64 *group)
-{
-	const uint64 base = number_powers_of_ten[GROUP_DIGITS];
-	int filling = -scale & (GROUP_DIGITS - 1);
-	int place = -(scale + filling) / GROUP_DIGITS;
-
-	for (*group = digits * number_powers_of_ten[filling]; *group >= base; *group /= base)
-		place++;
-	return digits == 0 ? 0 : place;
-}
-
-/* With the scale that numeric_div would choose; false if the numbers are too long. */
-static bool
-store_quotient(Wide digits, int scale, int64 divisor, Column *column, int row, Arena *arena)
-{
-	UnsignedWide size = digits < 0 ? -digits : digits;
-	uint64 above;
-	uint64 below;
-
-	if (size >= DECIMAL_LIMIT / 1000 || scale > DECIMAL_DIGITS)
-		return false;
-
-	int place = first_group((uint64) size, scale, &above) - first_group(divisor, 0, &below);
-	int places = Max(QUOTIENT_DIGITS - (place - (above <= below)) * GROUP_DIGITS - scale, 0);
-
-	if (places > DECIMAL_DIGITS + GROUP_DIGITS || scale + places > 2 * DECIMAL_DIGITS)
-		return false;
-	size *=
-		(UnsignedWide) number_powers_of_ten[places / 2] * number_powers_of_ten[places - places / 2];
-	size = (size + divisor / 2) / divisor;
-	decimal_store(column, row, digits < 0 ? -(Wide) size : (Wide) size, scale + places, arena);
-	return true;
-}
-
 static Numeric
 whole_sum(const ExactSum *sum)
 {
@@ -139,10 +99,11 @@ exact_sum_store(const ExactSum *sum, int64 divisor, Column *column, int row, Are
 	static const ValueType type = {NUMERICOID, -1, VALUE_DECIMAL, -1, false};
 	bool is_plain = sum->rest == NULL && !sum->specials[SPECIAL_NAN] &&
 					!sum->specials[SPECIAL_INFINITY] && !sum->specials[SPECIAL_MINUS_INFINITY];
+	Scaled plain = {sum->digits, sum->scale};
 
-	if (is_plain && divisor == 0)
-		decimal_store(column, row, sum->digits, sum->scale, arena);
-	else if (!is_plain || !store_quotient(sum->digits, sum->scale, divisor, column, row, arena))
+	if (is_plain && (divisor == 0 || scaled_divide(plain, (Scaled){divisor, 0}, &plain)))
+		decimal_store(column, row, plain.digits, plain.scale, arena);
+	else
 	{
 		Datum result = NumericGetDatum(whole_sum(sum));
 

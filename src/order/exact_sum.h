@@ -7,7 +7,7 @@
 #ifndef HIVE_ORDER_EXACT_SUM_H
 #define HIVE_ORDER_EXACT_SUM_H
 
-#include "order/cell.h"
+#include "vector/cell.h"
 
 typedef enum Special
 {

@@ -5,7 +5,7 @@
 #ifndef HIVE_ORDER_PATHS_H
 #define HIVE_ORDER_PATHS_H
 
-#include "order/key.h"
+#include "vector/order_key.h"
 #include "order/plan_items.h"
 
 /* One sort, and what is computed from it. */

@@ -9,7 +9,7 @@
 #define HIVE_ORDER_PILE_H
 
 #include "aggregate/packing.h"
-#include "order/key.h"
+#include "vector/order_key.h"
 
 /* An item has a row's number in these low bits, and above them what the sort needs. */
 #define PILE_ROW_BITS 24

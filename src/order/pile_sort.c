@@ -246,8 +246,7 @@ take_decimals(Range *range, const PileColumn *column, Source source)
 	{
 		uint32 row = source_row(source, i);
 
-		range->words[i] =
-			order_cut_decimal(column->values[row], column->sizes[row], ORDER_ROUGH_SCALE);
+		range->words[i] = order_decimal_word(column->values[row], column->sizes[row]);
 	}
 	return false;
 }

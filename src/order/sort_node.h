@@ -5,7 +5,7 @@
 #ifndef HIVE_ORDER_SORT_NODE_H
 #define HIVE_ORDER_SORT_NODE_H
 
-#include "order/key.h"
+#include "vector/order_key.h"
 
 #include "nodes/execnodes.h"
 

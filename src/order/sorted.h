@@ -12,7 +12,7 @@
 #define HIVE_ORDER_SORTED_H
 
 #include "order/plan_items.h"
-#include "order/sieve.h"
+#include "aggregate/sieve.h"
 #include "order/sorter.h"
 
 /* The state of either node starts with this. */

@@ -8,8 +8,6 @@
 #include "nodes/nodeFuncs.h"
 #include "utils/memutils.h"
 
-#include "vector/nodes.h"
-
 typedef struct WindowNode
 {
 	Sorted sorted;

@@ -11,6 +11,7 @@
 #include "utils/float.h"
 #include "utils/memutils.h"
 
+#include "aggregate/moments.h"
 #include "order/exact_sum.h"
 
 typedef enum Method
@@ -38,7 +39,7 @@ typedef struct Total
 	int64 end;
 	int64 count; /* of the values that are not null; for an extreme, 0 just if there are none */
 	double real;
-	double squares; /* of the deviations from the mean */
+	Moments moments;
 	ExactSum exact;
 
 	/* For the least or greatest number in a frame whose start moves: a queue, the best first. */
@@ -76,7 +77,7 @@ start_again(const Call *call, Total *total, Method method, int64 start)
 	/* A sum starts with its first value, even if that is -0, and the sum of a mean with 0. */
 	total->real = call->spec.kind == CALL_SUM ? -0.0 : 0.0;
 	if (method == BY_MOMENTS)
-		total->squares = 0;
+		total->moments = (Moments){0};
 	else if (method == BY_CANDIDATES)
 		total->first = total->last = 0;
 	else if (method == BY_INTEGERS)
@@ -150,24 +151,6 @@ add_candidates(const Call *call, Total *total, const ReelPage *page, int first, 
 	return true;
 }
 
-/* Youngs and Cramer's step, with the roundings that it has in PostgreSQL.  Returns the new sum. */
-static ALWAYS_INLINE double
-add_moment(Total *total, double count, double before, double value)
-{
-	double sum = before + value;
-	double deviation = value * count - sum;
-
-	if (count > 1)
-		total->squares += deviation * deviation / (count * (count - 1));
-	if (UNLIKELY(isinf(sum) || isinf(total->squares) || isnan(value)))
-	{
-		if (isfinite(before) && isfinite(value))
-			float_overflow_error();
-		total->squares = get_float8_nan();
-	}
-	return sum;
-}
-
 /* Adds some rows of a page, or takes them out.  False if the total must start again. */
 static ALWAYS_INLINE bool
 change_rows(Call *call, Total *total, Method method, const ReelPage *page, int first, int end,
@@ -203,7 +186,7 @@ change_rows(Call *call, Total *total, Method method, const ReelPage *page, int f
 		else if (method == BY_DOUBLES)
 			real = float8_pl(real, value.real);
 		else if (method == BY_MOMENTS)
-			real = add_moment(total, (double) (total->count + count), real, value.real);
+			moments_add(&total->moments, value.real, false);
 		else if (method == BY_REALS)
 			real = float4_pl((float4) real, (float4) value.real);
 		else if (method == BY_DECIMALS &&
@@ -257,7 +240,7 @@ static Cell
 spread_of(const Total *total, CallKind kind)
 {
 	int64 freedom = total->count - (kind == CALL_VAR_SAMP || kind == CALL_STDDEV_SAMP);
-	double variance = total->squares / (double) Max(freedom, 1);
+	double variance = total->moments.squares / (double) Max(freedom, 1);
 
 	return (Cell){.value.real = kind >= CALL_STDDEV_POP ? sqrt(variance) : variance,
 				  .is_null = freedom == 0};

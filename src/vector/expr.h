@@ -62,6 +62,9 @@ vector_evaluate(VectorExpr *expr, Batch *batch, Selection rows)
 	return expr->evaluate(expr, batch, rows);
 }
 
+/* The EXECUTE check that PostgreSQL's evaluator would have made. */
+extern void vector_check_function(Oid function);
+
 /* The rows at which a condition is true.  "space" may hold the selection itself. */
 extern Selection vector_select(VectorExpr *condition, Batch *batch, Selection rows, uint16 *space);
 

@@ -42,9 +42,6 @@ vector_type_points(const ValueType *type)
 /* Puts a whole expression that makes such values under the rules of pace.h. */
 extern VectorExpr *vector_pace(VectorExpr *inner, Expr *expr, bool may_be_huge);
 
-/* The EXECUTE check that PostgreSQL's evaluator would have made. */
-extern void vector_check_function(Oid function);
-
 /* Each returns NULL if it has no kernel for the expression. */
 extern VectorExpr *vector_compile_call(VectorContext *context, Expr *expr, Oid function,
 									   Oid collation, List *args);

@@ -262,10 +262,7 @@ explain_write(CustomScanState *state, List *ancestors, ExplainState *explain)
 	WriteNode *node = (WriteNode *) state;
 
 	ExplainPropertyText("Into", node->table->name, explain);
-	if (node->inputs.has_row_source)
-		ExplainPropertyText("Input", node->inputs.has_batch_source ? "batches and rows" : "rows",
-							explain);
-	vector_explain_fallbacks(input_fallbacks(&node->inputs, ancestors, explain), explain);
+	input_explain(&node->inputs, NIL, ancestors, explain);
 	if (explain->analyze)
 		ExplainPropertyUInteger("Rows Written", NULL, node->rows, explain);
 }

@@ -11,7 +11,7 @@
 
 #include "aggregate/shuffle.h"
 #include "commit/change.h"
-#include "order/key.h"
+#include "vector/order_key.h"
 
 typedef struct Router Router;
 

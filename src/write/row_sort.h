@@ -6,7 +6,7 @@
 #define HIVE_WRITE_ROW_SORT_H
 
 #include "aggregate/shuffle.h"
-#include "order/key.h"
+#include "vector/order_key.h"
 #include "table/bucket.h"
 
 typedef struct RowSort RowSort;

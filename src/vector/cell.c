@@ -2,7 +2,7 @@
  * cell.c
  *		Copies of values.
  */
-#include "order/cell.h"
+#include "vector/cell.h"
 
 #include "utils/datum.h"
 
@@ -22,8 +22,7 @@ cell_copy(const ValueType *type, Cell cell, Arena *arena)
 
 	size_t size = datumGetSize(cell.value.datum, false, type->length);
 
-	cell.value.text = memcpy((char *) MAXALIGN(arena_allocate(arena, size + MAXIMUM_ALIGNOF)),
-							 cell.value.text, size);
+	cell.value.text = memcpy(arena_allocate_aligned(arena, size), cell.value.text, size);
 	return cell;
 }
 

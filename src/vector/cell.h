@@ -2,8 +2,8 @@
  * cell.h
  *		One value of a column, and copies of values that outlast their batch.
  */
-#ifndef HIVE_ORDER_CELL_H
-#define HIVE_ORDER_CELL_H
+#ifndef HIVE_VECTOR_CELL_H
+#define HIVE_VECTOR_CELL_H
 
 #include "value/column.h"
 

@@ -1,15 +1,15 @@
 /*
- * key.h
+ * order_key.h
  *		Sort keys: PostgreSQL's order of the values in columns, and words that are in that order.
  *
  * A value's word is an unsigned number that never contradicts the ascending order.  An integer or a
- * float is told from every other by its word.  A text has a word for each eight bytes, and a decimal
- * one for each scale at which it may be cut off.
+ * float is told from every other by its word.  A text has a word for each eight bytes.  That of a
+ * decimal tells six places, or from a trillion on none.
  */
-#ifndef HIVE_ORDER_KEY_H
-#define HIVE_ORDER_KEY_H
+#ifndef HIVE_VECTOR_ORDER_KEY_H
+#define HIVE_VECTOR_ORDER_KEY_H
 
-#include "order/cell.h"
+#include "vector/cell.h"
 #include "vector/order.h"
 
 #include "utils/sortsupport.h"
@@ -18,9 +18,6 @@
 #define ORDER_MAX_KEYS 254
 
 #define ORDER_SIGN_BIT (UINT64CONST(1) << 63)
-
-/* At which decimals are cut off, unless a scale is known at which all are whole. */
-#define ORDER_ROUGH_SCALE 6
 
 typedef enum OrderForm
 {
@@ -54,9 +51,9 @@ extern OrderKey order_key(int column, ValueType type, Oid ordering, Oid collatio
 						  bool nulls_first);
 
 extern int order_compare_other(const OrderKey *key, Datum left, Datum right);
-extern uint64 order_cut_decimal(Value value, int32 scale, int cut);
+extern uint64 order_decimal_word(Value value, int32 size);
 
-/* Words in the key's own direction, with the nulls in their place, by place in the selection. */
+/* The order_rough_word of each row, by place in the selection. */
 extern void order_rough_words(const OrderKey *key, const Column *column, Selection rows,
 							  uint64 *words);
 
@@ -106,6 +103,25 @@ order_text_word(const char *text, int32 size, int32 offset)
 	return size <= offset
 			   ? 0
 			   : __builtin_bswap64(load_word(text + offset) & first_bytes(size - offset));
+}
+
+/* The first word, in the key's own direction and with a null in its place.  Some forms have just one. */
+static ALWAYS_INLINE uint64
+order_rough_word(const OrderKey *key, OrderForm form, Cell cell)
+{
+	uint64 word = 0;
+
+	if (cell.is_null)
+		return key->nulls_first ? 0 : UINT64_MAX;
+	if (form == ORDER_INTEGER)
+		word = order_integer_word(cell.value.integer);
+	else if (form == ORDER_FLOAT)
+		word = order_float_word(cell.value.real);
+	else if (form == ORDER_DECIMAL)
+		word = order_decimal_word(cell.value, cell.size);
+	else if (form == ORDER_BYTES)
+		word = order_text_word(cell.value.text, order_text_size(key, cell.value, cell.size), 0);
+	return key->descending ? ~word : word;
 }
 
 #endif

@@ -2,11 +2,10 @@
  * sieve.c
  *		Drops rows that can't be among the first N of their group.
  */
-#include "order/sieve.h"
+#include "aggregate/sieve.h"
 
 #include "aggregate/groups.h"
 
-#define MOST_ROWS 100000
 #define MOST_ROWS_OF_GROUP 256
 
 /* It gives up if so many rows, beyond those that fill new heaps, have nearly all passed. */
@@ -17,8 +16,7 @@ struct Sieve
 	const OrderKey *key;
 	int size;
 	bool is_dense;
-	uint64
-		*heap; /* of the one group, or of a new one: a binary heap with its greatest word first */
+	uint64 *heap; /* of the one group, or of a new one; its greatest word is first */
 	RowList live;
 
 	int group_count;
@@ -36,7 +34,7 @@ Sieve *
 sieve_create(const KeySpec *groups, int group_count, const OrderKey *key, int64 rows, bool is_dense,
 			 size_t memory_limit)
 {
-	if (rows < 1 || rows > (group_count > 0 || is_dense ? MOST_ROWS_OF_GROUP : MOST_ROWS) ||
+	if (rows < 1 || rows > (group_count > 0 || is_dense ? MOST_ROWS_OF_GROUP : SIEVE_MOST_ROWS) ||
 		(key != NULL && (key->form == ORDER_COLLATED || key->form == ORDER_OTHER)))
 		return NULL;
 

@@ -2,14 +2,16 @@
  * sieve.h
  *		Drops rows that can't be among the first N of their group, as they come.
  *
- * For each group it remembers the N least words of the first sort key (key.h).  It keeps ties, so a
+ * For each group it remembers the N least words of the first sort key (vector/order_key.h).  It keeps ties, so a
  * sort must do the rest.  Groups for which there is no memory left keep all their rows.
  */
-#ifndef HIVE_ORDER_SIEVE_H
-#define HIVE_ORDER_SIEVE_H
+#ifndef HIVE_AGGREGATE_SIEVE_H
+#define HIVE_AGGREGATE_SIEVE_H
 
 #include "aggregate/keys.h"
-#include "order/key.h"
+#include "vector/order_key.h"
+
+#define SIEVE_MOST_ROWS 100000
 
 typedef struct Sieve Sieve;
 

@@ -1,13 +1,18 @@
 /*
- * key.c
+ * order_key.c
  *		Sort keys.
  */
-#include "order/key.h"
+#include "vector/order_key.h"
 
 #include "catalog/pg_type.h"
 #include "utils/fmgrprotos.h"
 #include "utils/memutils.h"
 #include "utils/typcache.h"
+
+#include "vector/decimal_math.h"
+
+#define WORD_SCALE 6
+#define BEYOND_WORDS ((Wide) 1 << 100)
 
 static const TypeCacheEntry *
 usual_order(Oid type)
@@ -80,59 +85,63 @@ order_compare_other(const OrderKey *key, Datum left, Datum right)
 	return order_integers(order, 0);
 }
 
-static int64
-cut_wide(Numeric numeric, int cut)
+static Wide
+millionths_of(Scaled scaled)
 {
-	Numeric shorter = DatumGetNumeric(
-		DirectFunctionCall2(numeric_trunc, NumericGetDatum(numeric), Int32GetDatum(cut)));
-	int64 digits;
-	int32 scale;
+	Wide unit = 1;
 
-	if (!decimal_from_numeric(shorter, &digits, &scale))
-		digits = DECIMAL_LIMIT *
-				 order_integers(decimal_compare_slowly((Value){.numeric = numeric}, DECIMAL_WIDE,
-													   (Value){.integer = 0}, 0),
-								0);
-	pfree(shorter);
-	return digits;
+	if (scaled.scale <= WORD_SCALE)
+		return Max(Min(scaled.digits, BEYOND_WORDS), -BEYOND_WORDS) *
+			   number_powers_of_ten[WORD_SCALE - scaled.scale];
+	scaled_shift(&unit, scaled.scale - WORD_SCALE);
+	return scaled.digits / unit;
+}
+
+/* Of one with too many digits for a Scaled; or of NaN or an infinity. */
+static Wide
+millionths_of_long(Value value)
+{
+	Value shorter = {
+		.datum = DirectFunctionCall2(numeric_trunc, value.datum, Int32GetDatum(WORD_SCALE))};
+	Scaled scaled;
+	Wide millionths = scaled_from(shorter, DECIMAL_WIDE, &scaled)
+						  ? millionths_of(scaled)
+						  : BEYOND_WORDS * decimal_compare(value, DECIMAL_WIDE, (Value){0}, 0);
+
+	pfree(shorter.numeric);
+	return millionths;
 }
 
 uint64
-order_cut_decimal(Value value, int32 scale, int cut)
+order_decimal_word(Value value, int32 size)
 {
-	Wide digits = scale == DECIMAL_WIDE ? cut_wide(value.numeric, cut)
-				  : scale > cut			? value.integer / (int64) number_powers_of_ten[scale - cut]
-										: decimal_widen(value.integer, cut - scale);
+	Scaled scaled;
+	Wide millionths =
+		scaled_from(value, size, &scaled) ? millionths_of(scaled) : millionths_of_long(value);
 
-	return order_integer_word((int64) Max(Min(digits, DECIMAL_LIMIT), -DECIMAL_LIMIT));
+	if (LIKELY(decimal_fits(millionths)))
+		return order_integer_word((int64) millionths);
+
+	Wide units = (millionths < 0 ? -millionths : millionths) / number_powers_of_ten[WORD_SCALE];
+	int64 word = (int64) Min(DECIMAL_LIMIT + units, PG_INT64_MAX);
+
+	return order_integer_word(millionths < 0 ? -word : word);
+}
+
+static ALWAYS_INLINE void
+take_rough_words(OrderKey key, OrderForm form, const Column *column, Selection rows, uint64 *words)
+{
+	foreach_row(row, rows)
+		words[row_at] = order_rough_word(&key, form, cell_at(column, row));
 }
 
 void
 order_rough_words(const OrderKey *key, const Column *column, Selection rows, uint64 *words)
 {
-	const uint64 flip = key->descending ? UINT64_MAX : 0;
-
 	if (key->form == ORDER_INTEGER)
-		foreach_row(row, rows)
-			words[row_at] = order_integer_word(column->values[row].integer) ^ flip;
+		take_rough_words(*key, ORDER_INTEGER, column, rows, words);
 	else if (key->form == ORDER_FLOAT)
-		foreach_row(row, rows)
-			words[row_at] = order_float_word(column->values[row].real) ^ flip;
+		take_rough_words(*key, ORDER_FLOAT, column, rows, words);
 	else
-		foreach_row(row, rows)
-		{
-			Cell cell = cell_at(column, row);
-
-			if (cell.is_null)
-				continue;
-			words[row_at] =
-				flip ^ (key->form == ORDER_DECIMAL
-							? order_cut_decimal(cell.value, cell.size, ORDER_ROUGH_SCALE)
-							: order_text_word(cell.value.text,
-											  order_text_size(key, cell.value, cell.size), 0));
-		}
-	if (column->has_nulls)
-		foreach_row(row, rows)
-			if (column->nulls[row])
-				words[row_at] = key->nulls_first ? 0 : UINT64_MAX;
+		take_rough_words(*key, key->form, column, rows, words);
 }
