@@ -97,6 +97,49 @@ SELECT twins.copy('TABLE odd', 'FORMAT text');
 SET DateStyle = ISO;
 RESET extra_float_digits;
 
+-- A new table gets the tuples that PostgreSQL would form, and in the same places if it is serial.
+CREATE FUNCTION twins.create(queries text, is_ordered boolean DEFAULT true)
+RETURNS SETOF text LANGUAGE plpgsql SET search_path = twins AS $$
+DECLARE
+    query text;
+    side text;
+    count bigint;
+    digest text;
+    digests text[];
+BEGIN
+    FOR query IN SELECT * FROM list(queries) LOOP
+        digests := '{}';
+        FOREACH side IN ARRAY ARRAY['heap', 'file'] LOOP
+            PERFORM set_config('search_path', side || ', twins', true);
+            EXECUTE 'CREATE TABLE made AS ' || query;
+            GET DIAGNOSTICS count = ROW_COUNT;
+            SELECT md5(string_agg(line, '' ORDER BY line)) INTO digest
+            FROM (SELECT concat(CASE WHEN is_ordered THEN ctid END, made, pg_column_size(made))
+                  FROM made) AS lines (line);
+            digests := digests || concat(count, digest);
+            DROP TABLE made;
+        END LOOP;
+        RETURN NEXT CASE WHEN digests[1] = digests[2] THEN count || ' rows' ELSE 'WRONG ' || query END;
+    END LOOP;
+END $$;
+
+SELECT twins.create($$
+    TABLE odd; SELECT id + 1, upper(x), NULL::int, 'same', repeat(plain, id) FROM odd WHERE id % 3 = 0;
+    SELECT x, n, tz FROM odd ORDER BY -id; SELECT b FROM odd; SELECT x FROM odd WHERE id = 9;
+    SELECT x FROM odd WHERE id < 0; SELECT FROM odd $$);
+
+-- So does a materialized view.  A query that reads an ordinary table is left to PostgreSQL.
+CREATE MATERIALIZED VIEW twins.kept AS SELECT id, n, x FROM file.odd WITH NO DATA;
+SET client_min_messages = debug1;
+CREATE TEMPORARY TABLE few AS SELECT id FROM file.odd;
+CREATE TEMPORARY TABLE joined AS SELECT id FROM file.odd JOIN heap.odd USING (id);
+RESET client_min_messages;
+SELECT count(*), sum(id) FROM few;
+REFRESH MATERIALIZED VIEW twins.kept;
+(TABLE twins.kept EXCEPT ALL SELECT id, n, x FROM heap.odd)
+UNION ALL (SELECT id, n, x FROM heap.odd EXCEPT ALL TABLE twins.kept);
+DROP TABLE few, joined;
+
 -- To the client, as messages of rows and of COPY.
 \getenv results PG_ABS_BUILDDIR
 \cd :results/results
@@ -136,6 +179,7 @@ COPY (SELECT id FROM file.odd) TO '/dev/null';
 RESET client_min_messages;
 SELECT leader, twins.copy('SELECT id, f, x FROM odd WHERE id % 700 > 200; TABLE parts; TABLE packed', 'FORMAT csv')
 FROM unnest('{on,off}'::text[]) AS leader WHERE set_config('parallel_leader_participation', leader, true) <> '';
+SELECT twins.create('SELECT id, f, n, x FROM odd WHERE id % 700 > 200; TABLE parts');
 
 -- Workers print for themselves, unless a type is not built in.
 CALL t.use_workers(2);
@@ -153,7 +197,9 @@ SELECT twins.copy($$
     TABLE odd; SELECT id, r, f, n, tz, x, y FROM odd; SELECT d, count(*) FROM odd GROUP BY d;
     SELECT id, x FROM odd WHERE id > (SELECT avg(id) FROM odd) $$,
     $$FORMAT text, NULL '1 "(<>'; FORMAT csv$$, is_ordered => false);
+SELECT twins.create('SELECT id, r, n, x, y FROM odd; SELECT d, count(*) FROM odd GROUP BY d', is_ordered => false);
 
 SELECT t.error($$COPY (TABLE file.odd) TO '/dev/full'$$);
 SELECT t.error($$COPY (SELECT 1 / (id - 2000) FROM file.odd) TO '/dev/null'$$);
+SELECT t.error($$CREATE TABLE twins.made AS SELECT 1 / (id - 2000) FROM file.odd$$);
 CALL twins.drop();

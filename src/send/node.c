@@ -11,6 +11,7 @@
 
 #include "aggregate/input.h"
 #include "scan/node.h"
+#include "send/tuples.h"
 
 /* A worker's queue holds several, so it need not wait for the leader after each. */
 #define CHUNK_SIZE (15 * 1024)
@@ -26,6 +27,8 @@ typedef struct PrintNode
 	InputTree inputs;
 	Input *input;
 	RowPrinter *printer; /* made for the first row: a type that can't be sent is no error before */
+	TupleFormer *former; /* in its place */
+	Batch *batch;
 	Selection waiting;
 	int64 unit; /* of those rows */
 	bool is_done;
@@ -62,6 +65,8 @@ connect_input(PrintNode *node, PlanState *input)
 	outerPlanState(node) = input;
 	outerPlan(node->base.ss.ps.plan) = input->plan;
 	node->input = input_open(&node->inputs, input);
+	if (node->style.layout == LAYOUT_TUPLES)
+		node->former = tuples_create_former(node->style.attributes, ExecGetResultType(input));
 }
 
 /* Only in a worker is the outer plan there yet. */
@@ -89,9 +94,11 @@ load_rows(PrintNode *node)
 		node->is_done = node->waiting.count == 0;
 		return !node->is_done;
 	}
-	if (node->printer == NULL)
+	if (node->former == NULL && node->printer == NULL)
 		node->printer = printer_create(&node->style, ExecGetResultType(outerPlanState(node)));
-	printer_load(node->printer, batch);
+	if (node->printer != NULL)
+		printer_load(node->printer, batch);
+	node->batch = batch;
 	node->waiting = batch->live;
 	node->unit = node->keeps_order ? scan_unit(outerPlanState(node)) : 0;
 	return true;
@@ -113,7 +120,9 @@ execute_print(CustomScanState *state)
 	node->chunk.len = VARHDRSZ;
 	do
 	{
-		int count = printer_put(node->printer, node->waiting, &node->chunk, enough);
+		int count = node->former
+						? tuples_put(node->former, node->batch, node->waiting, &node->chunk, enough)
+						: printer_put(node->printer, node->waiting, &node->chunk, enough);
 
 		node->waiting = (Selection){node->waiting.rows + count, node->waiting.count - count};
 		rows += count;

@@ -12,6 +12,7 @@ typedef enum RowLayout
 	LAYOUT_COUNTED, /* a DataRow message, and COPY's binary format */
 	LAYOUT_TEXT,
 	LAYOUT_CSV,
+	LAYOUT_TUPLES, /* not for a printer, but for tuples.h */
 } RowLayout;
 
 typedef struct RowStyle

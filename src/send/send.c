@@ -1,6 +1,6 @@
 /*
  * send.c
- *		Takes over the rows of a big SELECT or COPY TO over our tables, when it starts to run.
+ *		Takes over the rows of a big SELECT, COPY TO or CREATE TABLE AS over our tables, when it starts to run.
  *
  * That is the first moment at which their destination and their formats are known.  It comes after
  * the library is loaded, so a session's first statement is served too.
@@ -10,6 +10,7 @@
 #include "send/send.h"
 
 #include "access/xact.h"
+#include "catalog/pg_class.h"
 #include "catalog/pg_type.h"
 #include "commands/progress.h"
 #include "executor/executor.h"
@@ -26,6 +27,7 @@
 #include "scan/statement.h"
 #include "send/node.h"
 #include "send/receiver.h"
+#include "send/tuples.h"
 #include "send/workers.h"
 #include "settings.h"
 
@@ -37,7 +39,10 @@ typedef struct Sender
 	Proxy proxy;
 	EState *estate;
 	RowStyle style;
-	CompatCopyTo *copy; /* NULL for a SELECT */
+
+	/* Both are NULL for a SELECT. */
+	CompatCopyTo *copy;
+	TupleInserter *inserter;
 } Sender;
 
 static ExecutorRun_hook_type next_run_hook;
@@ -105,12 +110,15 @@ receive_chunk(TupleTableSlot *slot, DestReceiver *receiver)
 	slot_getallattrs(slot);
 
 	const bytea *chunk = (const bytea *) DatumGetPointer(slot->tts_values[CHUNK_BYTES]);
+	const char *end = (const char *) chunk + VARSIZE_ANY(chunk);
 	int rows = DatumGetInt32(slot->tts_values[CHUNK_ROWS]);
 
 	if (sender->copy != NULL)
 		copy_rows(sender, VARDATA_ANY(chunk), VARSIZE_ANY_EXHDR(chunk), rows);
+	else if (sender->inserter != NULL)
+		tuples_insert(sender->inserter, VARDATA_ANY(chunk), end);
 	else
-		send_messages('D', NULL, VARDATA_ANY(chunk), (const char *) chunk + VARSIZE_ANY(chunk));
+		send_messages('D', NULL, VARDATA_ANY(chunk), end);
 
 	/* The executor counts the chunk as one. */
 	sender->estate->es_processed += rows - 1;
@@ -168,6 +176,20 @@ suits_copy(Sender *sender, QueryDesc *query)
 	return true;
 }
 
+/* A value from an ordinary table may be compressed, and on batches would not stay so. */
+static bool
+suits_table(Sender *sender, const QueryDesc *query)
+{
+	ListCell *cell;
+
+	foreach(cell, query->plannedstmt->rtable)
+		if (RELKIND_HAS_TABLE_AM(lfirst_node(RangeTblEntry, cell)->relkind))
+			return false;
+	sender->style = (RowStyle){.layout = LAYOUT_TUPLES, .null = ""};
+	sender->inserter = tuples_create_inserter(query->dest, query->tupDesc);
+	return true;
+}
+
 /* Could anything show that rows are computed ahead of their turn? */
 static bool
 has_effects(PlanState *node, void *unused)
@@ -183,16 +205,19 @@ static bool
 may_take_over(Sender *sender, QueryDesc *query)
 {
 	CommandDest destination = query->dest->mydest;
+	bool is_table = destination == DestIntoRel || destination == DestTransientRel;
 
 	if (settings.vectorize != VECTORIZE_ON || query->operation != CMD_SELECT ||
 		query->plannedstmt->planTree->total_cost < LEAST_COST || query->already_executed ||
 		(destination != DestRemote && destination != DestRemoteExecute &&
-		 destination != DestCopyOut) ||
+		 destination != DestCopyOut && !is_table) ||
 		query->instrument_options != 0 || query->tupDesc->natts == 0 ||
 		query->plannedstmt->hasModifyingCTE ||
 		(query->estate->es_top_eflags & (EXEC_FLAG_REWIND | EXEC_FLAG_BACKWARD)) ||
 		!statement_scans_ours(query) || has_effects(query->planstate, NULL))
 		return false;
+	if (is_table)
+		return suits_table(sender, query);
 	return destination == DestCopyOut ? suits_copy(sender, query) : suits_client(sender, query);
 }
 
@@ -276,6 +301,8 @@ run_executor(QueryDesc *query, ScanDirection direction, uint64 count COMPAT_RUN_
 	}
 	MemoryContextSwitchTo(caller);
 	run(query, direction, count COMPAT_RUN_ONCE_ARGUMENT);
+	if (sender.inserter != NULL)
+		tuples_finish(sender.inserter);
 	query->plannedstmt = statement;
 	query->planstate = top;
 	query->dest = sender.proxy.original;
