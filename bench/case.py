@@ -150,6 +150,10 @@ class Way:
     client: Literal["session", "new session", "psql", "hiveql"] = "session"
     # Whether t is an ordinary table with the same rows.
     on_heap: bool = False
+    # For a floor: only the CPU time of the program counts, which has a single thread.
+    client_alone: bool = False
+    # For a floor: it does only a part of the work, and so has no answer.
+    is_partial: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The engines of a Use: PostgreSQL through some client, and the peers at the same work."""
 
 import os
+import resource
 import subprocess
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,6 +21,12 @@ from layout import Layout
 PROGRAMS = {"psql": Psql.COMMAND, "hiveql": Hiveql.COMMAND}
 
 type Connection = psycopg.Connection[tuple[object, ...]]
+
+
+def _seconds_of_programs() -> float:
+    """The CPU time of the children that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 class Caller(Engine):
@@ -65,7 +72,10 @@ class Caller(Engine):
         if self._way.reset:
             self._execute(first, self._way.reset)
         calls = [partial(self._call, connection) for connection in self._connections]
+        before = _seconds_of_programs()
         seconds, rows = timed(lambda: together([*calls]))
+        if self._way.client_alone:
+            seconds = _seconds_of_programs() - before
         return seconds, self._execute(first, self._way.check) if self._way.check else rows
 
     def close(self) -> None:
@@ -119,8 +129,9 @@ def _output(layout: Layout, use: Use, data: Path) -> Output:
     return Output(written, data)
 
 
-def _postgres(name: str, layout: Layout, use: Use, data: Path, output: Output) -> Engine:
+def _postgres(name: str, layout: Layout, use: Use, data: Path) -> Engine:
     way = use.baseline if name == "baseline" and use.baseline else use.way
+    output = _output(layout, use, data)
     if name == "file_fdw":
         tables = FileFdw.definition(layout, data)
     elif way.on_heap:
@@ -134,7 +145,9 @@ def _postgres(name: str, layout: Layout, use: Use, data: Path, output: Output) -
         return text.format(file=layout.pattern(data), directory=output.directory, target=target)
 
     way = replace(way, sql=filled(way.sql), setup=filled(way.setup))
-    return Caller(tables, way, output, use.clients)
+    engine = Caller(tables, way, output, use.clients)
+    writes = isinstance(use.like, Export) and not way.is_partial
+    return Exporter(engine, output) if writes else engine
 
 
 def _exporting_peer(name: str, case: Case, export: Export, data: Path, directory: Path) -> Engine:
@@ -161,9 +174,7 @@ def _engines(name: str, case: Case, use: Use, data: Path) -> Iterator[Engine]:
             output = _output(case.dataset.layout, use, data)
             yield Exporter(_exporting_peer(name, case, export, data, output.directory), output)
         case _:
-            output = _output(case.dataset.layout, use, data)
-            engine = _postgres(name, case.dataset.layout, use, data, output)
-            yield Exporter(engine, output) if isinstance(use.like, Export) else engine
+            yield _postgres(name, case.dataset.layout, use, data)
 
 
 def start(name: str, case: Case, use: Use, data: Path) -> Iterator[Engine]:

@@ -71,6 +71,18 @@ is(await($child, qr/b\n/), "a;\nb\n", 'standard input runs as it comes');
 print { $child->{input} } "2;\nSELECT ?;\n";
 like(join('|', finish($child)), qr/^1\|2\n\|.*LINE 4: SELECT \?/s, 'and its lines are counted');
 
+put('lines/1', join '', map { $_ % 7 ? "$_\001a\tb\\$_\n" : "\\N\001\n" } 1 .. 5000);
+prints("CREATE EXTERNAL TABLE joined (n int, s string) LOCATION '$files/lines'", '', 'a table');
+for my $workers (0, 2)
+{
+	local $ENV{PGOPTIONS} = "-c client_min_messages=debug1 -c seq_page_cost=1000 -c parallel_setup_cost=0"
+	  . " -c parallel_tuple_cost=1000 -c max_parallel_workers_per_gather=$workers";
+	my ($status, $rows, $errors) = hiveql('-e', 'SELECT n, s, CAST(s AS binary) FROM joined');
+	is($rows, join('', map { $_ % 7 ? "$_\ta\tb\\$_\ta\tb\\$_\n" : "NULL\t\t\n" } 1 .. 5000),
+		"the server makes the lines of a big result, with $workers workers");
+	like($errors, qr/printed on batches.*Fetched: 5000 row/s, 'which are counted');
+}
+
 sql('CREATE TABLE numbers AS SELECT generate_series(1, 50000) AS n',
 	'ALTER TABLE numbers SET (parallel_workers = 2)',
 	q{CREATE FUNCTION stall(n int) RETURNS int LANGUAGE sql AS 'SELECT n FROM pg_sleep((n / 50000) * 600)'},

@@ -105,7 +105,7 @@ extern PGresult *client_query_with(const char *sql, int count, const char *const
 	(int) (sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)), ((const char *[]){__VA_ARGS__})
 #define CLIENT_QUERY(sql, ...) client_query_with(sql, CLIENT_ARGUMENTS(__VA_ARGS__), NULL, 0)
 
-/* Writes a query's one column to a file as it comes, each row with that ending.  Counts the rows. */
+/* Writes a query's rows to a file as they come, each with that ending.  Counts them. */
 extern long long client_stream(const char *sql, FILE *file, const char *ending);
 extern const char *client_literal(const char *text);
 

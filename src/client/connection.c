@@ -7,6 +7,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "copy_lines.h"
+
 #define MAX_ARGUMENTS 4
 #define TICK_MS 250
 #define FLUSH_MS 20
@@ -220,7 +222,7 @@ client_query_with(const char *sql, int count, const char *const *arguments, cons
 }
 
 /* A message of COPY has one row or the trailer.  Each field comes after its length, or -1. */
-static bool
+static void
 write_row(char *message, int length, FILE *file, const char *ending)
 {
 	const char *end = message + length;
@@ -229,10 +231,10 @@ write_row(char *message, int length, FILE *file, const char *ending)
 	uint32_t size;
 
 	if (end - next < (ptrdiff_t) sizeof(size))
-		return false;
+		return;
 
 	/* The line is made in place: a length has room for a tab, but not for NULL as well. */
-	for (; end - next >= (ptrdiff_t) sizeof(size); *line_end++ = '\t')
+	for (; end - next >= (ptrdiff_t) sizeof(size); *line_end++ = COPY_LINES_DELIMITER)
 	{
 		memcpy(&size, next, sizeof(size));
 		size = ntohl(size);
@@ -240,7 +242,7 @@ write_row(char *message, int length, FILE *file, const char *ending)
 		if (size > end - next)
 		{
 			(void) fwrite_unlocked(message, 1, line_end - message, file);
-			(void) fputs_unlocked("NULL", file);
+			(void) fputs_unlocked(COPY_LINES_NULL, file);
 			line_end = message;
 			continue;
 		}
@@ -249,7 +251,6 @@ write_row(char *message, int length, FILE *file, const char *ending)
 	}
 	line_end[-1] = *ending;
 	(void) fwrite_unlocked(message, 1, line_end - message - (*ending == '\0'), file);
-	return true;
 }
 
 /* Before a wait, the user gets to see what has come. */
@@ -279,18 +280,19 @@ client_stream(const char *sql, FILE *file, const char *ending)
 {
 	int skip = COPY_HEADER_SIZE;
 	int write_error = 0;
-	long long rows = 0;
 	PGresult *result;
 	char *message;
 	int length;
 
-	expect(execute(client_format("COPY (%s) TO STDOUT (FORMAT binary)", sql), 0, NULL, NULL, NULL),
+	expect(execute(client_format("%s(%s) TO STDOUT (FORMAT binary)",
+								 *ending == '\n' ? COPY_LINES : "COPY ", sql),
+				   0, NULL, NULL, NULL),
 		   PGRES_COPY_OUT);
 	client_erase_progress();
 	for (; (length = next_message(&message, file)) >= 0; skip = 0)
 	{
 		if (write_error == 0 && !client.interrupted && length > skip)
-			rows += write_row(message + skip, length - skip, file, ending);
+			write_row(message + skip, length - skip, file, ending);
 		if (write_error == 0 && ferror_unlocked(file))
 		{
 			write_error = errno ? errno : EIO;
@@ -306,7 +308,7 @@ client_stream(const char *sql, FILE *file, const char *ending)
 	}
 	expect(result, PGRES_COMMAND_OK);
 	client_check_interrupt();
-	return rows;
+	return strtoll(PQcmdTuples(result), NULL, 10);
 }
 
 const char *

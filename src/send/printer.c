@@ -49,7 +49,7 @@ printer_create(const RowStyle *style, TupleDesc descriptor)
 {
 	RowPrinter *printer = palloc0(sizeof(RowPrinter));
 	int count = list_length(style->attributes);
-	bool is_counted = style->layout == LAYOUT_COUNTED;
+	bool is_csv = style->layout == LAYOUT_CSV;
 
 	printer->style = style;
 	printer->count = count;
@@ -67,10 +67,10 @@ printer_create(const RowStyle *style, TupleDesc descriptor)
 		bool is_marked = list_nth_int(style->marks, i);
 
 		field->attribute = (AttrNumber) list_nth_int(style->attributes, i);
-		field->is_quoted = is_marked && !is_counted;
+		field->is_quoted = is_marked && is_csv;
 		printer->texts[i] = field->texts = column_create();
 		speller_init(&field->speller, TupleDescAttr(descriptor, field->attribute - 1)->atttypid,
-					 is_marked && is_counted);
+					 is_marked && !is_csv);
 	}
 	return printer;
 }
@@ -167,8 +167,9 @@ load_field(RowPrinter *printer, PrintedField *field, const Column *column, Selec
 	speller_spell(&field->speller, column, present, texts, &printer->arena);
 
 	SizeRange sizes = size_range(texts, present);
-	size_t longest =
-		is_counted ? (size_t) sizes.most : protect_fields(printer, field, present, sizes);
+	size_t longest = is_counted || printer->style->layout == LAYOUT_LINES
+						 ? (size_t) sizes.most
+						 : protect_fields(printer, field, present, sizes);
 
 	if (present.count < rows.count)
 		foreach_row(row, rows)

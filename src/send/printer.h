@@ -12,6 +12,7 @@ typedef enum RowLayout
 	LAYOUT_COUNTED, /* a DataRow message, and COPY's binary format */
 	LAYOUT_TEXT,
 	LAYOUT_CSV,
+	LAYOUT_LINES,  /* as copy_lines.h has them */
 	LAYOUT_TUPLES, /* not for a printer, but for tuples.h */
 } RowLayout;
 
@@ -22,7 +23,7 @@ typedef struct RowStyle
 
 	/* Integers, one for each field. */
 	List *attributes;
-	List *marks; /* whether it is binary if counted, or always quoted in CSV */
+	List *marks; /* whether it is always quoted in CSV, or else whether it is binary */
 
 	char delimiter;
 	char quote;

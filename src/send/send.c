@@ -23,6 +23,7 @@
 #include "utils/lsyscache.h"
 
 #include "compat_copy.h"
+#include "copy_lines.h"
 #include "scan/node.h"
 #include "scan/statement.h"
 #include "send/node.h"
@@ -87,8 +88,19 @@ copy_rows(Sender *sender, const char *bytes, size_t length, int rows)
 	CompatCopyTo *copy = sender->copy;
 	StringInfo header = copy->waiting;
 
+	if (sender->style.layout == LAYOUT_LINES)
+	{
+		pq_sendint16(header, 1);
+		pq_sendint32(header, --length);
+	}
 	copy->bytes += header->len + length - (sender->style.is_framed ? rows * sizeof(int32) : 0);
-	if (sender->style.is_framed)
+	if (sender->style.layout == LAYOUT_LINES)
+	{
+		appendBinaryStringInfo(header, bytes, (int) length);
+		send_message('d', header->data, header->len);
+		resetStringInfo(header);
+	}
+	else if (sender->style.is_framed)
 		send_messages('d', header, bytes, bytes + length);
 	else
 	{
@@ -170,6 +182,10 @@ suits_copy(Sender *sender, QueryDesc *query)
 							   .quote = (char) (options->csv_mode ? *options->quote : '\0'),
 							   .escape = (char) (options->csv_mode ? *options->escape : '\0'),
 							   .null = options->null_print};
+	if (options->binary && sender->style.is_framed &&
+		strncmp(query->sourceText, COPY_LINES, strlen(COPY_LINES)) == 0)
+		sender->style = (RowStyle){
+			.layout = LAYOUT_LINES, .delimiter = COPY_LINES_DELIMITER, .null = COPY_LINES_NULL};
 	for (int i = 0; i < query->tupDesc->natts; i++)
 		sender->style.marks =
 			lappend_int(sender->style.marks, options->binary || options->force_quote_flags[i]);
