@@ -52,6 +52,9 @@ editor_read(char *prompt)
 	int count;
 
 	current_prompt = prompt;
+
+	/* libedit would do this only after the prompt, and a Ctrl-D in between would be lost. */
+	el_set(editor, EL_PREP_TERM, 1);
 	return el_gets(editor, &count);
 }
 
