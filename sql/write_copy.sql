@@ -66,7 +66,8 @@ END $$;
 SET TimeZone = UTC;
 SELECT options, try(options) FROM list($$
     FORMAT text; FORMAT csv; FORMAT csv, HEADER, DELIMITER '|', NULL '-'; NULL '', DELIMITER ',';
-    FORMAT csv, QUOTE ''''; FORMAT csv, ESCAPE '\'; FORMAT csv, ENCODING 'LATIN1' $$) AS options;
+    FORMAT csv, QUOTE ''''; FORMAT csv, ESCAPE '\'; FORMAT csv, ENCODING 'LATIN1';
+    NULL '62.5'; FORMAT csv, QUOTE '5' $$) AS options;
 SELECT try('FORMAT csv', more => 'FORCE_NOT_NULL (x), FORCE_NULL (last)'),
        try('FORMAT text', 's/$/\r/') AS crlf, try('FORMAT csv', columns => 'last, s, id, x') AS some,
        try('FORMAT csv', '1,600s/^[^,]*/"&"/') AS quoted, try('FORMAT csv', '500s/z$/a"b,c"d/') AS stray;
@@ -78,7 +79,7 @@ SELECT try('FORMAT csv');
 SELECT edit, try('FORMAT csv', edit) FROM list($$
     500s/$/,more/; 500s/,z$//; 500s/,/\n/; 500s/.*//; 500s/$/\r/; 500s/^500//; 500s/^500/x/;
     500s/,500,z/,,z/; 500s/,500,z/,10000,z/; 500s/abc/abcdef/; 500s/abc/\xff/; 500s/2024-02/2024-13/;
-    501s/^501/x/;500s/2\]/2/; 2000s/^2000/x/ $$) AS edit;
+    501s/^501/x/;500s/2\]/2/; 2000s/^2000/x/; 500s/^500/2147483648/; 500s/^500/5.0/; 500s/500.125/9999999.999/ $$) AS edit;
 SELECT edit, try('FORMAT text', edit) FROM list($$
     500s/.*/\\./; 500s/\tz$/\\\tz/; 500s/z$/\\x41/; 500!s/$/\r/; 500s/^500/\\N/ $$) AS edit;
 

@@ -22,13 +22,17 @@
 
 #define LEAST_WINDOW 4096
 
+#define NUMBER_SIGNS "0123456789.+-"
+
 typedef struct CopyField
 {
 	Form_pg_attribute attribute;
 	ValueType type;
 	Column *column;
 	bool is_fast;	/* our parsers give what its input function does */
+	bool is_short;	/* it is first tried as short numbers */
 	Selection left; /* the rows that are still texts */
+	RowList not_short;
 	RowList space;
 } CopyField;
 
@@ -79,8 +83,16 @@ has_plain_columns(CopyFromState copy, const Table *table)
 		   (descriptor->constr == NULL || descriptor->constr->num_check == 0);
 }
 
+/* Is a field that looks like a number one, and neither a NULL nor in quotes? */
+static bool
+numbers_are_plain(const CopyFormatOptions *options)
+{
+	return strpbrk(options->null_print, "0123456789") == NULL &&
+		   (!options->csv_mode || strchr(NUMBER_SIGNS, *options->quote) == NULL);
+}
+
 static CopyField
-make_field(Form_pg_attribute attribute, Column *column)
+make_field(const CopyFormatOptions *options, Form_pg_attribute attribute, Column *column)
 {
 	ValueType type = value_type(attribute->atttypid, attribute->atttypmod);
 	long offset;
@@ -90,7 +102,9 @@ make_field(Form_pg_attribute attribute, Column *column)
 					   .type = type,
 					   .column = column,
 					   .is_fast = type.oid == attribute->atttypid &&
-								  (type.oid != TIMESTAMPTZOID || is_utc)};
+								  (type.oid != TIMESTAMPTZOID || is_utc),
+					   .is_short = type.oid == attribute->atttypid && value_has_short_form(&type) &&
+								   numbers_are_plain(options)};
 }
 
 CopyAhead *
@@ -112,7 +126,7 @@ copy_ahead_create(Relation relation, const Table *table, Column *const *columns)
 	ahead->fields = palloc(list_length(copy->attnumlist) * sizeof(CopyField));
 	foreach(cell, copy->attnumlist)
 		ahead->fields[ahead->count++] =
-			make_field(TupleDescAttr(RelationGetDescr(relation), lfirst_int(cell) - 1),
+			make_field(&copy->opts, TupleDescAttr(RelationGetDescr(relation), lfirst_int(cell) - 1),
 					   columns[lfirst_int(cell) - 1]);
 	for (int i = 0; i < table->descriptor->natts; i++)
 		if (router_reads(table, i + 1) && !list_member_int(copy->attnumlist, i + 1))
@@ -167,44 +181,115 @@ halve_quotes(const char *text, int32 *size, char quote, Value *value, Arena *are
 	return true;
 }
 
-/* Puts the texts of a field in its column.  Returns how many of the first rows are still plain. */
-static int
-cut_field(CopyAhead *ahead, int index, const char *data, Selection rows, Arena *arena)
+/* The lines that are being taken, and the row of the batch that the first is to be. */
+typedef struct Window
+{
+	const char *data;
+	size_t first;
+	bool has_specials; /* they have a quote, or in the text format a backslash */
+} Window;
+
+/* Where a field is in each line. */
+typedef struct Cutter
+{
+	const char *data;
+	const uint32 *ends;
+	size_t first;
+	size_t stride;
+	int cr;
+} Cutter;
+
+static Cutter
+cutter_of(const CopyAhead *ahead, const Window *window, int index)
+{
+	return (Cutter){window->data, ahead->tokens.ends + index, window->first, ahead->count,
+					index == ahead->count - 1 && ahead->copy->eol_type == EOL_CRNL};
+}
+
+static ALWAYS_INLINE const char *
+cut(Cutter cutter, size_t row, int32 *size)
+{
+	const uint32 *ends = cutter.ends + (row - cutter.first) * cutter.stride;
+	uint32 start = ends[0] + 1;
+
+	*size = (int32) (ends[1] - start) - cutter.cr;
+	return cutter.data + start;
+}
+
+/* Returns the rows that it left. */
+static Selection
+take_short(CopyField *field, Cutter cutter, Selection rows)
+{
+	ShortFields numbers;
+
+	foreach_row(row, rows)
+	{
+		int32 size;
+		const char *text = cut(cutter, row, &size);
+
+		short_set(&numbers, row_at, text, size);
+	}
+	memset(field->column->nulls + cutter.first, false, rows.count);
+	return value_parse_short(&field->type, &numbers, field->column, rows, field->not_short);
+}
+
+/* Puts the texts of the rows that are left in the column.  Returns the first that is not plain, or -1. */
+static ALWAYS_INLINE int
+cut_texts(const CopyAhead *ahead, const CopyField *field, Cutter cutter, bool has_specials,
+		  Arena *arena)
 {
 	const CopyFormatOptions *options = &ahead->copy->opts;
-	const CopyField *field = &ahead->fields[index];
 	const Specials specials = specials_of(
 		'\0', false, (char[]){'\r', '\n', (char) (options->csv_mode ? *options->quote : '\\')});
-	const uint32 *ends = ahead->tokens.ends + index;
 	const int quote = ahead->syntax.quote;
 	const int null_length = options->null_print_len;
+	const Selection rows = field->left;
 	Column *column = field->column;
-	int cr = index == ahead->count - 1 && ahead->copy->eol_type == EOL_CRNL;
 	int at = field->attribute->attnum - 1;
 
 	foreach_row(row, rows)
 	{
-		Value value = {.text = data + (uint32) (ends[0] + 1)};
-		int32 size = (int32) (data + ends[1] - value.text) - cr;
-		bool is_quoted = value.text[0] == quote && size >= 2 && value.text[size - 1] == quote;
+		int32 size;
+		Value value = {.text = cut(cutter, row, &size)};
+		bool is_quoted =
+			has_specials && value.text[0] == quote && size >= 2 && value.text[size - 1] == quote;
 		bool is_null = false;
 
-		ends += ahead->count;
 		value.text += is_quoted;
 		size -= 2 * is_quoted;
 		if (UNLIKELY(size == null_length) && memcmp(value.text, options->null_print, size) == 0)
+		{
 			is_null = is_quoted ? options->force_null_flags[at] : !options->force_notnull_flags[at];
-		else if (UNLIKELY(specials_in_text(&specials, value.text, size)) &&
+			if (is_null && field->attribute->attnotnull)
+				return (int) row;
+			column->has_nulls |= is_null;
+		}
+		else if (has_specials && UNLIKELY(specials_in_text(&specials, value.text, size)) &&
 				 (!is_quoted || !halve_quotes(value.text, &size, (char) quote, &value, arena)))
-			return (int) row_at;
-		if (UNLIKELY(is_null) && field->attribute->attnotnull)
-			return (int) row_at;
+			return (int) row;
 		column->values[row] = value;
 		column->sizes[row] = size;
 		column->nulls[row] = is_null;
-		column->has_nulls |= is_null;
 	}
-	return rows.count;
+	return -1;
+}
+
+/* Returns how many of the rows are still plain. */
+static int
+cut_field(CopyAhead *ahead, int index, const Window *window, Selection rows, Arena *arena)
+{
+	CopyField *field = &ahead->fields[index];
+	Cutter cutter = cutter_of(ahead, window, index);
+
+	field->left =
+		field->is_short && rows.count >= SHORT_LANES ? take_short(field, cutter, rows) : rows;
+
+	/* Only the last field of a line can have a CR outside quotes. */
+	int odd = window->has_specials || (ahead->tokens.has_cr && index == ahead->count - 1)
+				  ? cut_texts(ahead, field, cutter, true, arena)
+				  : cut_texts(ahead, field, cutter, false, arena);
+
+	return odd < 0 ? rows.count : odd - (int) window->first;
 }
 
 /* As COPY would, with the place that its errors have. */
@@ -237,11 +322,13 @@ parse_fields(CopyAhead *ahead, Selection rows, Arena *arena)
 	{
 		RowList present;
 
-		field->left = !field->is_fast
-						  ? rows
-						  : value_parse_fast(&field->type, field->column,
-											 selection_not_null(rows, field->column, present),
-											 field->space, arena);
+		while (field->left.count > 0 &&
+			   field->left.rows[field->left.count - 1] >= rows.rows[0] + rows.count)
+			field->left.count--;
+		if (field->is_fast)
+			field->left = value_parse_fast(&field->type, field->column,
+										   selection_not_null(field->left, field->column, present),
+										   field->space, arena);
 		if (field->left.rows == present)
 			field->left.rows = memcpy(field->space, present, field->left.count * sizeof(uint16));
 		left += field->left.count;
@@ -279,8 +366,13 @@ take_rows(CopyAhead *ahead, const char *lines, int *bytes, Selection rows, Arena
 
 	ahead->simd->tokenize(&ahead->syntax, data, *bytes, 0, &ahead->tokens);
 	rows.count = count_regular(ahead, data, rows.count);
+
+	Window window = {data, rows.rows[0],
+					 ahead->copy->opts.csv_mode ? ahead->tokens.has_quotes
+												: memchr(data, '\\', *bytes) != NULL};
+
 	for (int i = 0; i < ahead->count; i++)
-		rows.count = cut_field(ahead, i, data, rows, arena);
+		rows.count = cut_field(ahead, i, &window, rows, arena);
 	parse_fields(ahead, rows, arena);
 	foreach(cell, ahead->omitted)
 		foreach_row(row, rows)
