@@ -250,7 +250,18 @@ runtime_print(const HiveType *type, Datum value, StringInfo out)
 	appendBinaryStringInfo(out, text.value.text, text.size);
 }
 
-DEFINE_FUNCTION(print, 0)
+DEFINE_FUNCTION(print, STEP_INLINE)
 {
-	RETURN_ITEM(show(runtime_check_type(PREPARED_TYPE(1), ARG_TYPE(0)), args[0], call->arena));
+	const HiveType *type = runtime_check_type(PREPARED_TYPE(1), ARG_TYPE(0));
+
+	if (!hive_kind_is_integer(type->kind))
+		RETURN_ITEM(
+			show(type, (HiveItem){.value = args[0].value, .size = args[0].size}, call->arena));
+
+	/* The commonest case is spelt in its place. */
+	char *text = step_allocate(call, VALUE_PRINT_ROOM);
+	size_t size = value_print_integer(text, ARG_INTEGER(0)) - text;
+
+	arena_give_back(call->arena, VALUE_PRINT_ROOM - size);
+	RETURN_TEXT(text, size);
 }
