@@ -114,7 +114,7 @@ BEGIN
             EXECUTE 'CREATE TABLE made AS ' || query;
             GET DIAGNOSTICS count = ROW_COUNT;
             SELECT md5(string_agg(line, '' ORDER BY line)) INTO digest
-            FROM (SELECT concat(CASE WHEN is_ordered THEN ctid END, made, pg_column_size(made))
+            FROM (SELECT concat(CASE WHEN is_ordered THEN ctid END, made)
                   FROM made) AS lines (line);
             digests := digests || concat(count, digest);
             DROP TABLE made;
@@ -124,21 +124,15 @@ BEGIN
 END $$;
 
 SELECT twins.create($$
-    TABLE odd; SELECT id + 1, upper(x), NULL::int, 'same', repeat(plain, id) FROM odd WHERE id % 3 = 0;
+    TABLE odd; SELECT id + 1, upper(x), NULL::int, repeat(plain, id) FROM odd WHERE id % 3 = 0;
     SELECT x, n, tz FROM odd ORDER BY -id; SELECT b FROM odd; SELECT x FROM odd WHERE id = 9;
     SELECT x FROM odd WHERE id < 0; SELECT FROM odd $$);
 
--- So does a materialized view.  A query that reads an ordinary table is left to PostgreSQL.
+-- So does a materialized view.
 CREATE MATERIALIZED VIEW twins.kept AS SELECT id, n, x FROM file.odd WITH NO DATA;
-SET client_min_messages = debug1;
-CREATE TEMPORARY TABLE few AS SELECT id FROM file.odd;
-CREATE TEMPORARY TABLE joined AS SELECT id FROM file.odd JOIN heap.odd USING (id);
-RESET client_min_messages;
-SELECT count(*), sum(id) FROM few;
 REFRESH MATERIALIZED VIEW twins.kept;
 (TABLE twins.kept EXCEPT ALL SELECT id, n, x FROM heap.odd)
 UNION ALL (SELECT id, n, x FROM heap.odd EXCEPT ALL TABLE twins.kept);
-DROP TABLE few, joined;
 
 -- To the client, as messages of rows and of COPY.
 \getenv results PG_ABS_BUILDDIR

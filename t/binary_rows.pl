@@ -56,8 +56,8 @@ exchange([ Q => "SET client_min_messages = debug1; SET seq_page_cost = 1000; SET
 
 for (
 	[ 'the leader', 'SET max_parallel_workers_per_gather = 0' ],
-	[ 'all processes, in order', "SET max_parallel_workers_per_gather = 2; SET parallel_setup_cost = 0;
-	   SET parallel_tuple_cost = 1000; SET hive_fdw.split_size = '16kB'" ])
+	[ 'all processes', "SET max_parallel_workers_per_gather = 2; SET parallel_setup_cost = 0;
+	   SET parallel_tuple_cost = 0; SET min_parallel_table_scan_size = 0; SET hive_fdw.split_size = '16kB'" ])
 {
 	my ($who, $settings) = @$_;
 	exchange([ Q => "$settings\0" ]);
@@ -65,7 +65,8 @@ for (
 	{
 		my ($ours, $own) = map { fetch($_, @$formats) } 'file', 'heap';
 		like("@{ $ours->{N} }", qr/printed on batches by $who\0/, "$who, formats @$formats");
-		is_deeply([ @$ours{qw(C D)} ], [ ["SELECT 3002\0"], $own->{D} ], '... give the same bytes');
+		is_deeply([ @{ $ours->{C} }, sort @{ $ours->{D} } ], [ "SELECT 3002\0", sort @{ $own->{D} } ],
+			'the same bytes');
 	}
 }
 

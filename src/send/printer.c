@@ -4,6 +4,7 @@
  */
 #include "send/printer.h"
 
+#include "catalog/pg_type.h"
 #include "port/pg_bswap.h"
 #include "utils/memutils.h"
 
@@ -23,6 +24,7 @@ typedef struct PrintedField
 {
 	AttrNumber attribute;
 	bool is_quoted;
+	bool is_harmless; /* no text of its type needs protecting */
 	Speller speller;
 	Column *texts; /* the size of a null is -1 if counted */
 } PrintedField;
@@ -33,7 +35,8 @@ struct RowPrinter
 	int count;
 	PrintedField *fields;
 	const Column **texts;
-	char *null; /* padded */
+	bool *are_short; /* by field: no text of the batch has over 16 bytes */
+	char *null;		 /* padded */
 	int32 null_length;
 	size_t overhead; /* the bytes of a row besides its fields', or more */
 
@@ -43,6 +46,13 @@ struct RowPrinter
 	char *first_block;
 	size_t first_block_size;
 };
+
+/* Could it be in a number, a boolean, a date or a time? */
+static bool
+is_of_numbers(char sign)
+{
+	return sign != '\0' && (isalnum((uint8) sign) || strchr(" +-.:/", sign) != NULL);
+}
 
 RowPrinter *
 printer_create(const RowStyle *style, TupleDesc descriptor)
@@ -55,6 +65,7 @@ printer_create(const RowStyle *style, TupleDesc descriptor)
 	printer->count = count;
 	printer->fields = palloc(count * sizeof(PrintedField));
 	printer->texts = palloc(count * sizeof(Column *));
+	printer->are_short = palloc(count * sizeof(bool));
 	printer->null = palloc0(strlen(style->null) + PADDING);
 	printer->null_length = (int32) strlcpy(printer->null, style->null, strlen(style->null) + 1);
 	printer->overhead = (count + 2) * sizeof(int32);
@@ -71,6 +82,11 @@ printer_create(const RowStyle *style, TupleDesc descriptor)
 		printer->texts[i] = field->texts = column_create();
 		speller_init(&field->speller, TupleDescAttr(descriptor, field->attribute - 1)->atttypid,
 					 is_marked && !is_csv);
+
+		/* The name of a zone may be nearly anything. */
+		field->is_harmless = value_prints_plainly(&field->speller.iso) &&
+							 field->speller.iso.type.oid != TIMESTAMPTZOID &&
+							 !is_of_numbers(style->delimiter) && !is_of_numbers(style->quote);
 	}
 	return printer;
 }
@@ -132,7 +148,7 @@ protect_fields(RowPrinter *printer, PrintedField *field, Selection rows, SizeRan
 	bool may_be_ambiguous = is_csv && (sizes.least <= printer->null_length || printer->count == 1);
 
 	if (!field->is_quoted && !may_be_ambiguous &&
-		!specials_in_column(specials, texts, rows, sizes.most))
+		(field->is_harmless || !specials_in_column(specials, texts, rows, sizes.most)))
 		return sizes.most;
 	foreach_row(row, rows)
 	{
@@ -193,7 +209,10 @@ printer_load(RowPrinter *printer, Batch *batch)
 		const Column *column = batch->column(batch, field->attribute);
 		MemoryContext caller = MemoryContextSwitchTo(printer->arena.memory);
 
-		printer->longest_row += load_field(printer, field, column, batch->live);
+		size_t longest = load_field(printer, field, column, batch->live);
+
+		printer->longest_row += longest;
+		printer->are_short[field - printer->fields] = longest <= 16;
 		MemoryContextSwitchTo(caller);
 	}
 }
@@ -211,11 +230,16 @@ room_for_row(const RowPrinter *printer, size_t row)
 }
 
 static ALWAYS_INLINE char *
-put_row(const Column *const *texts, int count, size_t row, char *out, bool is_counted,
-		char delimiter)
+put_row(const RowPrinter *printer, size_t row, char *out, bool is_counted)
 {
+	const Column *const *const texts = printer->texts;
+	const bool *const are_short = printer->are_short;
+	const int count = printer->count;
+	const char delimiter = printer->style->delimiter;
+
 	if (is_counted)
 		out = mempcpy(out, &(uint16){pg_hton16(count)}, sizeof(uint16));
+#pragma GCC unroll 4
 	for (int i = 0; i < count; i++)
 	{
 		int32 size = texts[i]->sizes[row];
@@ -225,7 +249,10 @@ put_row(const Column *const *texts, int count, size_t row, char *out, bool is_co
 			out = mempcpy(out, &(uint32){pg_hton32(size)}, sizeof(uint32));
 			size = Max(size, 0);
 		}
-		copy_padded(out, texts[i]->values[row].text, size);
+		if (LIKELY(are_short[i]))
+			memcpy(out, texts[i]->values[row].text, 16);
+		else
+			copy_padded(out, texts[i]->values[row].text, size);
 		out += size;
 		if (!is_counted)
 			*out++ = delimiter;
@@ -251,10 +278,8 @@ printer_put(const RowPrinter *printer, Selection rows, StringInfo out, int enoug
 
 		char *frame = out->data + out->len;
 		char *start = frame + (style->is_framed ? sizeof(int32) : 0);
-		char *end =
-			style->layout == LAYOUT_COUNTED
-				? put_row(printer->texts, printer->count, row, start, true, '\0')
-				: put_row(printer->texts, printer->count, row, start, false, style->delimiter);
+		char *end = style->layout == LAYOUT_COUNTED ? put_row(printer, row, start, true)
+													: put_row(printer, row, start, false);
 
 		if (style->is_framed)
 			memcpy(frame, &(int32){(int32) (end - start)}, sizeof(int32));

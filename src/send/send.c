@@ -29,6 +29,7 @@
 #include "send/node.h"
 #include "send/receiver.h"
 #include "send/tuples.h"
+#include "send/wire.h"
 #include "send/workers.h"
 #include "settings.h"
 
@@ -48,32 +49,6 @@ typedef struct Sender
 
 static ExecutorRun_hook_type next_run_hook;
 
-/* The header that declares pq_putmessage needs those of Kerberos. */
-static void
-send_message(char type, const char *bytes, int length)
-{
-	pq_endmessage_reuse(
-		&(StringInfoData){.data = unconstify(char *, bytes), .len = length, .cursor = type});
-}
-
-static void
-send_messages(char type, StringInfo before, const char *rows, const char *end)
-{
-	for (int32 length; rows < end; rows += length)
-	{
-		memcpy(&length, rows, sizeof(length));
-		rows += sizeof(length);
-		if (LIKELY(before == NULL || before->len == 0))
-		{
-			send_message(type, rows, length);
-			continue;
-		}
-		appendBinaryStringInfo(before, rows, length);
-		send_message(type, before->data, before->len);
-		resetStringInfo(before);
-	}
-}
-
 static void
 write_bytes(FILE *file, const char *bytes, size_t length)
 {
@@ -88,6 +63,7 @@ copy_rows(Sender *sender, const char *bytes, size_t length, int rows)
 	CompatCopyTo *copy = sender->copy;
 	StringInfo header = copy->waiting;
 
+	/* They make the one field of a row, without the last line's end. */
 	if (sender->style.layout == LAYOUT_LINES)
 	{
 		pq_sendint16(header, 1);
@@ -95,13 +71,9 @@ copy_rows(Sender *sender, const char *bytes, size_t length, int rows)
 	}
 	copy->bytes += header->len + length - (sender->style.is_framed ? rows * sizeof(int32) : 0);
 	if (sender->style.layout == LAYOUT_LINES)
-	{
-		appendBinaryStringInfo(header, bytes, (int) length);
-		send_message('d', header->data, header->len);
-		resetStringInfo(header);
-	}
+		wire_send('d', header, bytes, length);
 	else if (sender->style.is_framed)
-		send_messages('d', header, bytes, bytes + length);
+		wire_send_rows('d', header, bytes, bytes + length);
 	else
 	{
 		write_bytes(copy->file, header->data, header->len);
@@ -130,7 +102,7 @@ receive_chunk(TupleTableSlot *slot, DestReceiver *receiver)
 	else if (sender->inserter != NULL)
 		tuples_insert(sender->inserter, VARDATA_ANY(chunk), end);
 	else
-		send_messages('D', NULL, VARDATA_ANY(chunk), end);
+		wire_send_rows('D', NULL, VARDATA_ANY(chunk), end);
 
 	/* The executor counts the chunk as one. */
 	sender->estate->es_processed += rows - 1;
@@ -281,7 +253,8 @@ add_printing(QueryDesc *query, RowStyle *style)
 	}
 
 	/* Processes that take turns must have a CPU each, and a client may need one too. */
-	int workers = Min(max_parallel_workers_per_gather, scan_spare_cpus() - style->is_framed);
+	bool has_client = style->is_framed || style->layout == LAYOUT_LINES;
+	int workers = Min(max_parallel_workers_per_gather, scan_spare_cpus() - has_client);
 
 	if (is_portable && top->plan->total_cost > parallel_setup_cost && workers > 0 &&
 		!IsInParallelMode() && scan_share_in_order(top))

@@ -7,6 +7,7 @@
  *		printer.c	lays a batch out as the protocol or COPY would
  *		values.c	spells a column as its type's output or send function would
  *		tuples.c	makes heap tuples of a batch instead, and inserts them
+ *		wire.c		sends messages to the client
  *		workers.c	gives workers to the aggregates of cursors and INSERTs
  *		relay.c		the plan node that runs those whole
  *
