@@ -1,7 +1,7 @@
 """What a question of the benchmark consists of."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Literal
 
@@ -167,6 +167,12 @@ class Use:
     # Whether the files are dropped from the page cache before each run.
     cold: bool = False
     clients: int = 1
+
+
+def to_psql(sql: str, like: Query) -> Use:
+    """Its baseline is a floor: no server can give the rows faster than psql takes them."""
+    way = Way(sql, client="psql")
+    return Use(way, Export(like), replace(way, client_alone=True))
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
-"""The same work through each interface. A baseline is PostgreSQL's own, on an ordinary table."""
+"""The same work through each interface. A baseline is what PostgreSQL or psql takes by itself."""
 
 from dataclasses import replace
 
 import polars as pl
 
 import datasets
-from case import Case, Export, Goal, Query, Use, Way
+from case import Case, Export, Goal, Query, Use, Way, to_psql
 from cases_scan import SALES_BY_CITY
 from datasets import Dataset
 
@@ -39,18 +39,15 @@ TABBED = r"ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'"
 
 
 def _case(name: str, title: str, dataset: Dataset, use: Use, *, peers: bool = True) -> Case:
-    """Where PostgreSQL sets a floor, the peers are shown but are no target."""
-    goal = Goal.TWICE_THE_PEERS if use.baseline is None else None
-    return Case(name, title, goal, dataset, use, file_fdw=False, peers=peers)
+    return Case(name, title, Goal.TWICE_THE_PEERS, dataset, use, file_fdw=False, peers=peers)
 
 
 def _aggregate(name: str, title: str, way: Way) -> Case:
     return _case(f"by_{name}", f"A quarter, grouped: {title}", QUARTER, Use(way, SALES_BY_CITY))
 
 
-def _rows(name: str, title: str, way: Way, like: Query | Export, *, floor: bool = False) -> Case:
-    use = Use(way, like, replace(way, on_heap=True) if floor else None)
-    return _case(name, f"A tenth: {title}", ORDERS, use)
+def _rows(name: str, title: str, way: Way, like: Query | Export, floor: Way | None = None) -> Case:
+    return _case(name, f"A tenth: {title}", ORDERS, Use(way, like, floor))
 
 
 def _hiveql(script: str) -> str:
@@ -106,32 +103,25 @@ AGGREGATES = [
     ),
 ]
 
+INTO_HEAP = Way("CREATE TABLE target AS TABLE t", reset="DROP TABLE IF EXISTS target", check=TOTALS)
 ROWS_OUT = [
-    _rows("psql_all", "to psql", Way(ALL.sql, client="psql"), Export(ALL), floor=True),
+    _case("psql_all", "A tenth: to psql", ORDERS, to_psql(ALL.sql, ALL)),
     _rows("hiveql_all", "to hiveql", Way(ALL.sql, client="hiveql"), Export(ALL)),
+    _case("psql_some", "A twelfth of all, to psql", datasets.ORDERS, to_psql(GARDEN.sql, GARDEN)),
     _case(
-        "psql_some",
-        "A twelfth of all, to psql",
-        datasets.ORDERS,
-        Use(Way(GARDEN.sql, client="psql"), Export(GARDEN)),
-    ),
-    _rows(
-        "copy_stdout",
-        "COPY TO STDOUT",
-        Way("COPY (TABLE t) TO STDOUT", client="psql"),
-        Export(ALL),
+        "copy_stdout", "A tenth: COPY TO STDOUT", ORDERS, to_psql("COPY (TABLE t) TO STDOUT", ALL)
     ),
     _rows("copy_file", "COPY TO a file", Way("COPY (TABLE t) TO '{directory}/rows'"), Export(ALL)),
-    _rows(
-        "into_heap",
-        "CREATE TABLE AS",
-        Way("CREATE TABLE target AS TABLE t", reset="DROP TABLE IF EXISTS target", check=TOTALS),
-        STORED,
-        floor=True,
-    ),
+    _rows("into_heap", "CREATE TABLE AS", INTO_HEAP, STORED, replace(INTO_HEAP, on_heap=True)),
 ]
 
 INSERT_ALL = Way("INSERT INTO target TABLE t", setup="{target}")
+# COPY reads each line as one field, and keeps none.
+READ_LINES = Way(
+    r"COPY lines FROM '{file}' (FORMAT csv, HEADER, DELIMITER E'\b') WHERE false",
+    setup="CREATE TABLE lines (line text)",
+    is_partial=True,
+)
 ROWS_IN = [
     _rows("insert_select", "INSERT … SELECT", INSERT_ALL, Export(ALL)),
     _rows(
@@ -145,6 +135,7 @@ ROWS_IN = [
         "COPY FROM",
         Way("COPY target FROM '{file}' (FORMAT csv, HEADER)", setup="{target}"),
         Export(ALL),
+        READ_LINES,
     ),
     _rows(
         "hiveql_create",

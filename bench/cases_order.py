@@ -3,7 +3,7 @@
 import polars as pl
 
 import datasets
-from case import Case, Export, Goal, Query, Use, Way
+from case import Case, Export, Goal, Query, Use, Way, to_psql
 
 SALES = datasets.SALES.part("half", 0.5)
 BY_TIME = ("day", "order_id")
@@ -113,7 +113,7 @@ CASES = [
     case(
         "sort_psql",
         "ORDER BY a number, to psql",
-        Use(Way(BY_AMOUNT.sql, client="psql"), Export(BY_AMOUNT)),
+        to_psql(BY_AMOUNT.sql, BY_AMOUNT),
     ),
     case(
         "sort_insert",
