@@ -43,6 +43,17 @@ $$;
 SELECT twins.joins('once; often', 'b.i = s.i; b.i = s.i AND v > w; b.t = s.t AND v = w', '{0,2}');
 SELECT twins.joins('once; often', 'b.t = s.t; b.c = s.c; b.n = s.n; b.f = s.f; b.u = s.u; b.d = s.d; b.i + 1 = s.i * 2');
 
+-- A null may match a null, but not a zero.
+SELECT twins.compare(ARRAY(SELECT format(shape, condition) FROM twins.list('
+    b.i IS NOT DISTINCT FROM s.i; b.t IS NOT DISTINCT FROM s.t AND v > w; b.c IS NOT DISTINCT FROM s.c;
+    s.n IS NOT DISTINCT FROM b.n; b.f IS NOT DISTINCT FROM s.f; (b.d = s.d OR s.d IS NULL AND b.d IS NULL);
+    (b.t IS NULL AND s.t IS NULL AND v = 1 OR b.t = s.t)') condition, twins.list('
+    SELECT label, count(*), sum(id) FROM big b LEFT JOIN once s ON %s WHERE id < 1000 GROUP BY 1;
+    SELECT w, s.t FROM once s WHERE NOT EXISTS (SELECT FROM big b WHERE id < 1000 AND %s)') shape), 'HiveJoin');
+SELECT t.plan('SELECT FROM file.big b JOIN file.once s ON ' || condition, 'Join Method')
+FROM twins.list('b.t IS NOT DISTINCT FROM s.t; b.t = s.t OR b.t IS NULL AND s.t IS NULL;
+                 b.t = s.t OR b.t IS NULL AND s.c IS NULL') condition;
+
 -- A side may be empty, a heap table, a grouping or a join; and there may be several.
 SELECT twins.joins('(SELECT * FROM once WHERE w > 9); heap.once', 'b.i = s.i');
 SELECT twins.check($$

@@ -9,11 +9,14 @@
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
+#include "optimizer/restrictinfo.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
+#include "join/null_safe.h"
 #include "join/plan.h"
 #include "join/spec.h"
+#include "rewrite/nature.h"
 #include "scan/plan.h"
 #include "settings.h"
 
@@ -110,11 +113,27 @@ join_can_hash(const OpExpr *equality)
 static bool
 is_key(const RestrictInfo *info, Relids outer, Relids inner)
 {
-	return info->can_join && OidIsValid(info->hashjoinoperator) &&
+	return info->can_join &&
 		   ((bms_is_subset(info->left_relids, outer) && bms_is_subset(info->right_relids, inner)) ||
 			(bms_is_subset(info->left_relids, inner) &&
 			 bms_is_subset(info->right_relids, outer))) &&
 		   join_can_hash((OpExpr *) info->clause);
+}
+
+/* A key is computed for every row, so it may fail only if no other condition could have come first. */
+static void
+add_implied_key(Joining *joining, const RestrictInfo *info, Relids outer, Relids inner,
+				bool is_alone)
+{
+	OpExpr *equality = null_safe_key(info->clause);
+
+	if (equality == NULL || !(is_alone || nature_is_harmless((Node *) equality)))
+		return;
+
+	RestrictInfo *key = make_simple_restrictinfo(joining->root, &equality->xpr);
+
+	if (is_key(key, outer, inner))
+		joining->keys = lappend(joining->keys, key);
 }
 
 static Cost
@@ -164,7 +183,10 @@ sort_clauses(Joining *joining, const RelOptInfo *outer, const RelOptInfo *inner,
 		else if (is_key(info, outer->relids, inner->relids))
 			joining->keys = lappend(joining->keys, info);
 		else
+		{
 			joining->conditions = add_in_order(joining->root, joining->conditions, info);
+			add_implied_key(joining, info, outer->relids, inner->relids, list_length(infos) == 1);
+		}
 	}
 
 	/* With no key every pair is tried, as in a nested loop. */

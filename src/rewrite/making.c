@@ -53,6 +53,7 @@ making_coalesce(Expr *value, Expr *otherwise)
 	CoalesceExpr *choice = makeNode(CoalesceExpr);
 
 	choice->coalescetype = exprType((Node *) value);
+	choice->coalescecollid = exprCollation((Node *) value);
 	choice->args = list_make2(value, otherwise);
 	choice->location = -1;
 	return &choice->xpr;

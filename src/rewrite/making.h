@@ -12,7 +12,6 @@ extern Expr *making_null_test(Node *operand, NullTestType type);
 extern Expr *making_integer(int32 value);
 extern Expr *making_bigint(int64 value);
 
-/* Of a type without a collation. */
 extern Expr *making_coalesce(Expr *value, Expr *otherwise);
 
 /* The argument is NULL for count(*). */
