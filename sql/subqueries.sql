@@ -68,6 +68,16 @@ SELECT twins.try($$
     SELECT id FROM a WHERE k NOT IN (SELECT z FROM b WHERE j NOT IN (SELECT big FROM a WHERE id < 3))
 $$, true);
 
+-- IN and NOT IN as values, with nulls on either side and with no rows.
+SELECT twins.try($$
+    SELECT id, k IN (SELECT k FROM b), k NOT IN (SELECT k FROM b WHERE k > 10) FROM a;
+    SELECT id, k IN (SELECT k FROM b WHERE k > 100), k IN (SELECT k FROM b WHERE k IS NULL) FROM a;
+    SELECT id FROM a WHERE id < 9 OR name NOT IN (SELECT name FROM b WHERE name > 'n4');
+    SELECT id FROM few WHERE (big IN (SELECT j FROM b UNION SELECT NULL)) IS UNKNOWN;
+    SELECT big, count(*) FILTER (WHERE x IN (SELECT max(y) FROM b GROUP BY k)) FROM a GROUP BY big;
+    SELECT id, j, b.k IN (SELECT k FROM a WHERE k > 8) FROM a LEFT JOIN b ON b.k = a.id AND f < 3
+$$, true);
+
 -- A look-up reads the table once, and fails only for a key that has two rows and is asked for.
 SELECT twins.check($$
     SELECT y, (SELECT name FROM a WHERE a.id = b.k), (SELECT x * 2 FROM a WHERE a.id = b.j) FROM b;
@@ -97,7 +107,7 @@ SELECT twins.try($$
     SELECT id, (SELECT sum(y) FROM b WHERE b.k = a.k HAVING count(*) > 15) FROM a;
     SELECT id, (SELECT regr_count(f, z) FROM b WHERE b.k = a.k) FROM a;
     SELECT k, (SELECT count(*) FROM b WHERE b.k = a.k) FROM a GROUP BY k;
-    SELECT id, k NOT IN (SELECT k FROM b) FROM a;
+    SELECT id, CASE WHEN id < 0 THEN k IN (SELECT 100 / z FROM b) END FROM a;
     SELECT id, (SELECT 100 / z FROM b WHERE b.k = a.k ORDER BY f LIMIT 1) FROM a;
     SELECT id, (SELECT f FROM b WHERE b.k = a.k ORDER BY abs(y - a.x), f LIMIT 1) FROM a;
     SELECT id, (SELECT f FROM b WHERE b.k = a.k ORDER BY f OFFSET 1 LIMIT 1) FROM a;
@@ -119,7 +129,7 @@ CREATE FUNCTION twins.any_condition() RETURNS text LANGUAGE sql RETURN format(
     twins.any_of('a.x < (SELECT %3$s FROM b WHERE %1$s AND %2$s)', '(SELECT %3$s FROM b WHERE %2$s AND %1$s) IS NULL',
                  '(SELECT %3$s FROM b WHERE %1$s AND %2$s) IN (0, 1, 6)', 'EXISTS (SELECT FROM b WHERE %1$s AND %2$s)',
                  'a.big IN (SELECT j FROM b WHERE %1$s AND %2$s)', 'a.k NOT IN (SELECT k FROM b WHERE %2$s)',
-                 'a.name NOT IN (SELECT name FROM b WHERE %2$s)'),
+                 'a.name NOT IN (SELECT name FROM b WHERE %2$s)', '(a.k IN (SELECT k FROM b WHERE %2$s)) IS NULL'),
     twins.any_of('b.k = a.k', 'a.name = b.name', 'b.j = a.big AND b.k = a.k', 'b.z = a.id', 'b.y = a.x'),
     twins.any_of('true', 'y > 23', 'y > 99', 'k > 12 AND name > ''n3''', 'k IS NULL', 'j = 1 AND z < 3'),
     twins.any_of('count(*)', 'count(k)', 'avg(y)', 'max(z)', 'sum(f) / 9', 'count(DISTINCT j) + min(j)'));

@@ -12,6 +12,7 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
+#include "rewrite/grouped.h"
 #include "rewrite/making.h"
 #include "rewrite/nature.h"
 
@@ -66,34 +67,45 @@ make_has_null(const SubLink *link, Node *value)
 	return making_link(EXPR_SUBLINK, query);
 }
 
-/*
- * Nothing is in an empty set.  Otherwise a null on either side makes the answer unknown, unless there
- * is a match:
- *
- *		NOT EXISTS (a match) AND coalesce(has_null < (x IS NOT NULL), true)
- */
-static List *
-replace_not_in(const SubLink *link)
+/* Is it one value against a subquery that can be run twice, and be joined by hashing? */
+static bool
+is_plain_membership(const SubLink *link)
 {
 	const OpExpr *equality = (OpExpr *) link->testexpr;
 
-	if (!is_opclause(equality) || !op_strict(equality->opno) ||
-		!op_hashjoinable(equality->opno, exprType(linitial(equality->args))) ||
-		!contain_vars_of_level(linitial(equality->args), 0) || nature_refers_up(link->subselect, 1))
-		return NIL;
+	return is_opclause(equality) && op_strict(equality->opno) &&
+		   op_hashjoinable(equality->opno, exprType(linitial(equality->args))) &&
+		   contain_vars_of_level(linitial(equality->args), 0) &&
+		   !nature_refers_up(link->subselect, 1) && !contain_volatile_functions(link->subselect) &&
+		   !nature_picks_rows(link->subselect);
+}
 
-	/* It is evaluated twice, and must give the same rows each time. */
-	if (contain_volatile_functions(link->subselect) || nature_picks_rows(link->subselect))
-		return NIL;
-
+/*
+ * Where there is no match: is the answer false, and not unknown?  Nothing is in an empty set, and
+ * otherwise a null on either side makes it unknown.
+ *
+ *		coalesce(has_null < (x IS NOT NULL), true)
+ */
+static Expr *
+make_is_known(const SubLink *link)
+{
+	const OpExpr *equality = (OpExpr *) link->testexpr;
 	Expr *has_no_nulls =
 		make_opclause(BOOLEAN_LESS_OPERATOR, BOOLOID, false,
 					  (Expr *) make_has_null(link, lsecond(equality->args)),
 					  making_null_test(copyObject(linitial(equality->args)), IS_NOT_NULL),
 					  InvalidOid, InvalidOid);
-	Expr *is_known = making_coalesce(has_no_nulls, (Expr *) makeBoolConst(true, false));
 
-	return list_make2(make_notclause((Expr *) make_exists(link, select_from(link))), is_known);
+	return making_coalesce(has_no_nulls, (Expr *) makeBoolConst(true, false));
+}
+
+static List *
+replace_not_in(const SubLink *link)
+{
+	return is_plain_membership(link)
+			   ? list_make2(make_notclause((Expr *) make_exists(link, select_from(link))),
+							make_is_known(link))
+			   : NIL;
 }
 
 /* The planner makes a join of EXISTS only if WHERE alone refers to the outer query. */
@@ -113,6 +125,31 @@ replace_in(const SubLink *link)
 	return list_make1(make_exists(link, query));
 }
 
+static bool
+is_our_membership(const SubLink *link)
+{
+	return IsA(link, SubLink) && link->subLinkType == ANY_SUBLINK &&
+		   !checkExprHasSubLink(link->testexpr) && !contain_volatile_functions(link->testexpr) &&
+		   nature_reads_ours(link->subselect);
+}
+
+/* has_match OR (NOT is_known AND NULL) */
+Node *
+membership_join(Query *query, const SubLink *link)
+{
+	Node *has_match = is_our_membership(link) && is_plain_membership(link)
+						  ? grouped_join(query, (SubLink *) make_exists(link, select_from(link)))
+						  : NULL;
+
+	if (has_match == NULL)
+		return NULL;
+
+	Expr *otherwise =
+		make_andclause(list_make2(make_notclause(make_is_known(link)), makeBoolConst(false, true)));
+
+	return (Node *) make_orclause(list_make2(has_match, otherwise));
+}
+
 List *
 membership_conditions(Node *condition)
 {
@@ -120,9 +157,7 @@ membership_conditions(Node *condition)
 	const SubLink *link =
 		is_negated ? (SubLink *) get_notclausearg(condition) : (SubLink *) condition;
 
-	if (!IsA(link, SubLink) || link->subLinkType != ANY_SUBLINK ||
-		checkExprHasSubLink(link->testexpr) || contain_volatile_functions(link->testexpr) ||
-		!nature_reads_ours(link->subselect))
+	if (!is_our_membership(link))
 		return NIL;
 	return is_negated ? replace_not_in(link) : replace_in(link);
 }

@@ -38,7 +38,10 @@ join_groups(Node *node, Level *level)
 	if (node == NULL || IsA(node, Query))
 		return node;
 
-	Node *value = IsA(node, SubLink) ? grouped_join(level->query, (SubLink *) node) : NULL;
+	const SubLink *link = IsA(node, SubLink) ? (SubLink *) node : NULL;
+	Node *value = link == NULL						 ? NULL
+				  : link->subLinkType == ANY_SUBLINK ? membership_join(level->query, link)
+													 : grouped_join(level->query, link);
 
 	level->is_changed |= value != NULL;
 	return value ? value : expression_tree_mutator(node, join_groups, level);
@@ -64,8 +67,10 @@ join_groups_in_aggregates(Node *node, Level *level)
 
 /* The planner makes a join of such a conjunct itself. */
 static bool
-is_exists(Node *condition)
+becomes_join(Node *condition)
 {
+	if (IsA(condition, SubLink) && ((SubLink *) condition)->subLinkType == ANY_SUBLINK)
+		return true;
 	if (is_notclause(condition))
 		condition = (Node *) get_notclausearg(condition);
 	return IsA(condition, SubLink) && ((SubLink *) condition)->subLinkType == EXISTS_SUBLINK;
@@ -90,8 +95,8 @@ rewrite_level(Query *query)
 		if (replacement != NIL)
 			conditions = list_concat(conditions, replacement);
 		else
-			conditions = lappend(conditions,
-								 is_exists(condition) ? condition : join_groups(condition, &level));
+			conditions = lappend(
+				conditions, becomes_join(condition) ? condition : join_groups(condition, &level));
 	}
 	if (level.is_changed)
 		query->jointree->quals = (Node *) make_ands_explicit(conditions);
