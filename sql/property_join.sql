@@ -54,6 +54,9 @@ SELECT t.plan('SELECT FROM file.big b JOIN file.once s ON ' || condition, 'Join 
 FROM twins.list('b.t IS NOT DISTINCT FROM s.t; b.t = s.t OR b.t IS NULL AND s.t IS NULL;
                  b.t = s.t OR b.t IS NULL AND s.c IS NULL') condition;
 
+-- An equality that can't be hashed is left to a merge join.
+SELECT t.plan('SELECT FROM file.big b JOIN file.big c ON b.d = c.d::timestamp', 'Merge Cond', false) IS NOT NULL;
+
 -- A side may be empty, a heap table, a grouping or a join; and there may be several.
 SELECT twins.joins('(SELECT * FROM once WHERE w > 9); heap.once', 'b.i = s.i');
 SELECT twins.check($$

@@ -168,7 +168,7 @@ static bool
 sort_clauses(Joining *joining, const RelOptInfo *outer, const RelOptInfo *inner, List *infos)
 {
 	bool keeps_rows = joining->rules & JOIN_KEEPS_OUTER;
-	bool could_hash = false;
+	bool has_equality = false;
 	ListCell *cell;
 
 	foreach(cell, infos)
@@ -177,7 +177,8 @@ sort_clauses(Joining *joining, const RelOptInfo *outer, const RelOptInfo *inner,
 
 		if (info->pseudoconstant || contain_volatile_functions((Node *) info))
 			return false;
-		could_hash |= info->can_join && OidIsValid(info->hashjoinoperator);
+		has_equality |=
+			info->can_join && (OidIsValid(info->hashjoinoperator) || info->mergeopfamilies != NIL);
 		if (keeps_rows && RINFO_IS_PUSHED_DOWN(info, joining->rel->relids))
 			joining->filters = add_in_order(joining->root, joining->filters, info);
 		else if (is_key(info, outer->relids, inner->relids))
@@ -189,9 +190,9 @@ sort_clauses(Joining *joining, const RelOptInfo *outer, const RelOptInfo *inner,
 		}
 	}
 
-	/* With no key every pair is tried, as in a nested loop. */
+	/* With no key every pair is tried, as in a nested loop, where PostgreSQL may hash or merge. */
 	if (joining->keys == NIL)
-		return enable_nestloop && !could_hash && !(joining->rules & JOIN_KEEPS_INNER);
+		return enable_nestloop && !has_equality && !(joining->rules & JOIN_KEEPS_INNER);
 	return true;
 }
 
