@@ -88,6 +88,19 @@ SELECT left(query, 60) AS query, ask.* FROM unnest(ARRAY[
     'SELECT city, day, sum(id) FROM THEM GROUP BY ROLLUP (1, 2)',
     'SELECT * FROM THEM WHERE id % 100 = 0']) AS query, ask(query);
 
+-- To estimate a condition, the planner runs its stable functions, whose queries are planned meanwhile.
+CREATE TABLE days (day int) PARTITION BY RANGE (day);
+CREATE TABLE early_days PARTITION OF days FOR VALUES FROM (0) TO (3);
+CREATE TABLE late_days PARTITION OF days DEFAULT;
+INSERT INTO days VALUES (1), (4), (4);
+CREATE FUNCTION commonest_day() RETURNS int LANGUAGE sql STABLE
+    AS 'SELECT day FROM days GROUP BY day ORDER BY count(*) DESC LIMIT 1';
+CREATE FUNCTION last_day() RETURNS int LANGUAGE sql STABLE AS 'SELECT max(day) FROM spread';
+SELECT count(*), min(day) FROM spread WHERE day = commonest_day();
+SELECT count(*), min(day) FROM spread WHERE day = last_day();
+DROP FUNCTION commonest_day, last_day;
+DROP TABLE days;
+
 PREPARE by_day(int) AS SELECT count(*), avg(id) FROM spread WHERE day = $1;
 SET plan_cache_mode = force_generic_plan;
 EXECUTE by_day(1);

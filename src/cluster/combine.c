@@ -46,6 +46,7 @@ typedef struct Split
 /* While such a query is planned: the grouping of each share. */
 typedef struct Planning
 {
+	const PlannerGlobal *statement; /* a function that is run meanwhile plans its own */
 	List *groupings;
 } Planning;
 
@@ -340,7 +341,7 @@ static PlannerInfo *
 plan_by_shares(PlannerInfo *root, Query *query)
 {
 	Planning *outer = planning;
-	Planning current = {0};
+	Planning current = {.statement = root->glob};
 	bool was_enabled = enable_partitionwise_aggregate;
 	PlannerInfo *volatile planned = NULL;
 
@@ -434,13 +435,14 @@ combine_add_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output,
 				  GroupPathExtraData *extra)
 {
 	Var *key = key_of(root, input);
+	bool is_split = planning != NULL && planning->statement == root->glob;
 
-	if (planning != NULL && IS_OTHER_REL(input))
+	if (is_split && IS_OTHER_REL(input))
 	{
 		insist_on_remote(root, input, output, extra);
 		planning->groupings = lappend(planning->groupings, output);
 	}
-	else if (key != NULL && planning == NULL)
+	else if (key != NULL && !is_split)
 		split_grouping(root, input, output, key, (List *) extra->havingQual);
 	else if (key != NULL && planning->groupings != NIL)
 	{
