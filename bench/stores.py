@@ -32,11 +32,12 @@ LEAST_GAIN = 10
 PARTITIONS = 100
 WANTED_PARTITION = 7
 
-SCANS = [
-    ("One CSV file", datasets.SALES, SALES_BY_CITY.sql),
-    ("One file, all quoted", datasets.BOOKS, BOOKS_BY_YEAR.sql),
-    ("Eight gzip files", datasets.SALES_GZIP_8, SALES_BY_CITY.sql),
-]
+SCANS = {
+    "csv": ("One CSV file", datasets.SALES, SALES_BY_CITY.sql),
+    "quoted": ("One file, all quoted", datasets.BOOKS, BOOKS_BY_YEAR.sql),
+    "gzip": ("Eight gzip files", datasets.SALES_GZIP_8, SALES_BY_CITY.sql),
+}
+CASES = [*SCANS, "small_files", "pruned"]
 
 
 @dataclass(frozen=True)
@@ -112,11 +113,11 @@ def verdict(is_met: bool) -> str:
     return "met" if is_met else "MISSED"
 
 
-def on_loopback(bench: Bench) -> Iterator[str]:
+def on_loopback(bench: Bench, cases: list[str]) -> Iterator[str]:
     title = f"A scan may take {SLOWEST} times the longer of curl and the local scan."
     columns = "Scan", "curl", "Local scan", "Both at once", "Ratio", "Target"
     yield heading(title, "Files", "Store", *columns)
-    for name, dataset, sql in SCANS:
+    for name, dataset, sql in (SCANS[case] for case in cases):
         names = bench.prepare(dataset)
         for store in map(Store.of, bench.stores):
             fetch = Curl(store, bench.data, names, at_once=True)
@@ -184,13 +185,19 @@ def main() -> None:
         ("--seed", 0, 1, "of the generated data"),
     ):
         add(option, type=at_least(lowest), default=default, help=f"{meaning} ({default})")
-    add("--stores", type=some_of(STORES), default=list(STORES), help=", ".join(STORES))
+    for option, known in (("--stores", list(STORES)), ("--cases", CASES)):
+        add(option, type=some_of(known), default=known, metavar="A,B", help=", ".join(known))
     add("--data", type=Path, required=True, help=argparse.SUPPRESS)
     given = parser.parse_args()
 
     data = given.data.resolve() / f"seed{given.seed}-{given.size}MB"
     bench = Bench(data, given.seed, given.size, given.runs, given.stores)
-    print(*on_loopback(bench), *small_files(bench, given.files), *pruned(bench), sep="\n")
+    if scans := [case for case in given.cases if case in SCANS]:
+        print(*on_loopback(bench, scans), sep="\n", flush=True)
+    if "small_files" in given.cases:
+        print(*small_files(bench, given.files), sep="\n", flush=True)
+    if "pruned" in given.cases:
+        print(*pruned(bench), sep="\n")
 
 
 if __name__ == "__main__":
