@@ -43,6 +43,7 @@ BAD_LISTS = {
 
 TABLES = {
     b"old": table(b"n"),
+    b"wordy": table(b"n" * 64),
     b"quoting": table(b'n" int); drop table kept; --'),
     b"typing": table(b"n", b"int); DROP TABLE kept; --"),
 }

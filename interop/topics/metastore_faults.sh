@@ -38,6 +38,10 @@ check "a name stays a name" gives '{"n\" int); drop table kept; --":7}' \
 check "a type that is none skips its table" gives t \
 	"SET client_min_messages = error; IMPORT FOREIGN SCHEMA typing FROM SERVER liar INTO public;
 	 SELECT to_regclass('t') IS NULL; TABLE kept"
+check "a refresh drops a table whose column has got too long a name" gives 't|dropped' \
+	"BEGIN; SET client_min_messages = error; IMPORT FOREIGN SCHEMA old FROM SERVER liar INTO public;
+	 ALTER FOREIGN TABLE t OPTIONS (SET imported_from '{\"database\": \"wordy\", \"table\": \"t\"}');
+	 SELECT table_name, change FROM hive.refresh('public')"
 check "a refresh by a superuser names no path for an owner who may not" fails '42501.*a local path' \
 	"BEGIN; IMPORT FOREIGN SCHEMA old FROM SERVER liar INTO public;
 	 ALTER FOREIGN TABLE t OPTIONS (SET location '$files/other');

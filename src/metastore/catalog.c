@@ -281,6 +281,7 @@ obstacle_of(ThriftValue table, const HiveDefinition *definition)
 	const char *type = text_of(thrift_field(table, TABLE_TYPE));
 	const char *handler = options_find(definition->properties, "storage_handler");
 	const char *transactional = options_find(definition->properties, "transactional");
+	ListCell *cell;
 
 	if (type != NULL && strstr(type, "VIEW") != NULL)
 		return "it is a view";
@@ -292,6 +293,9 @@ obstacle_of(ThriftValue table, const HiveDefinition *definition)
 		return "it is transactional (ACID)";
 	if (definition->location == NULL || *definition->location == '\0')
 		return "it has no location";
+	foreach(cell, list_concat_copy(definition->columns, definition->keys))
+		if (strlen(((HiveColumn *) lfirst(cell))->name) >= NAMEDATALEN)
+			return "a column's name is longer than PostgreSQL allows";
 	return hive_definition_obstacle(definition);
 }
 

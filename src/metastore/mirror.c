@@ -282,16 +282,11 @@ alter_column(Oid table, const HiveDefinition *present, const HiveColumn *old,
 static char *
 add_column(const HiveDefinition *wanted, const HiveColumn *column)
 {
-	const char *hive_type;
-	const char *type = hive_definition_column_type(wanted, column, &hive_type);
-	const char *collation = strstr(type, " COLLATE ");
+	StringInfo sql = makeStringInfo();
 
-	/* The options come between the type and its collation. */
-	return psprintf("ADD %s %.*s %s%s", quote_identifier(column->name),
-					(int) (collation ? collation - type : (ptrdiff_t) strlen(type)), type,
-					hive_type ? psprintf("OPTIONS (hive_type %s)", quote_literal_cstr(hive_type))
-							  : "",
-					collation ? collation : "");
+	appendStringInfoString(sql, "ADD ");
+	hive_definition_append_column(sql, wanted, column);
+	return sql->data;
 }
 
 /* Fields are found by position, and a column can only be added last.  Those in order stay. */

@@ -4,11 +4,8 @@
  */
 #include "metastore/origin.h"
 
-#include "access/htup_details.h"
-#include "access/table.h"
-#include "access/tableam.h"
-#include "catalog/pg_foreign_table.h"
 #include "access/heapam.h"
+#include "catalog/pg_foreign_table.h"
 #include "foreign/foreign.h"
 #include "utils/lsyscache.h"
 

@@ -43,8 +43,9 @@ checked_name(const char *name)
 	return quote_identifier(name);
 }
 
-static void
-append_column(StringInfo sql, const HiveDefinition *definition, const HiveColumn *column)
+void
+hive_definition_append_column(StringInfo sql, const HiveDefinition *definition,
+							  const HiveColumn *column)
 {
 	const char *hive_type;
 	char *type = hive_definition_column_type(definition, column, &hive_type);
@@ -77,7 +78,7 @@ hive_definition_sql(const HiveDefinition *definition, const char *schema, const 
 
 		CHECK_FOR_INTERRUPTS();
 		appendStringInfoString(sql, foreach_current_index(cell) > 0 ? ", " : "");
-		append_column(sql, definition, column);
+		hive_definition_append_column(sql, definition, column);
 		if (column->comment != NULL)
 			comments = lappend(comments, psprintf("COMMENT ON COLUMN %s.%s IS %s", table,
 												  quote_identifier(column->name),

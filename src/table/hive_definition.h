@@ -92,6 +92,10 @@ extern List *hive_definition_options(const HiveDefinition *definition);
 extern char *hive_definition_column_type(const HiveDefinition *definition, const HiveColumn *column,
 										 const char **hive_type);
 
+/* A column as CREATE FOREIGN TABLE and ADD COLUMN take it. */
+extern void hive_definition_append_column(StringInfo sql, const HiveDefinition *definition,
+										  const HiveColumn *column);
+
 /* CREATE FOREIGN TABLE, then any COMMENTs.  "more_options" are DefElems, such as placements. */
 extern List *hive_definition_sql(const HiveDefinition *definition, const char *schema,
 								 const char *name, const char *server, List *more_options);
