@@ -17,7 +17,7 @@ conda_install() {
 	local dir=$REFERENCE_CACHE/$1; shift
 	[ -e "$dir/.done" ] && return
 	rm -rf "$dir"
-	micromamba create -y -q -p "$dir" -c conda-forge "$@" >"$dir.log" 2>&1 ||
+	micromamba create -y -q -p "$dir" --override-channels -c conda-forge "$@" >"$dir.log" 2>&1 ||
 		die "install failed, see $dir.log"
 	touch "$dir/.done"
 }
