@@ -1,10 +1,24 @@
 /*
  * texts.c
- *		Lists of strings.
+ *		Strings, and lists of them.
  */
 #include "texts.h"
 
 #include "nodes/parsenodes.h"
+#include "utils/builtins.h"
+
+char
+texts_unescape_byte(const char **text)
+{
+	const char *at = (*text)++;
+	char byte;
+
+	if (at[0] != '%' || !isxdigit((unsigned char) at[1]) || !isxdigit((unsigned char) at[2]))
+		return at[0];
+	hex_decode(at + 1, 2, &byte);
+	*text += 2;
+	return byte;
+}
 
 int
 texts_compare(const ListCell *left, const ListCell *right)

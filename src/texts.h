@@ -1,6 +1,6 @@
 /*
  * texts.h
- *		Comparing strings, and lists of them.
+ *		Strings, and lists of them.
  */
 #ifndef HIVE_TEXTS_H
 #define HIVE_TEXTS_H
@@ -15,6 +15,9 @@ texts_equal(const char *one, const char *other)
 {
 	return one == NULL || other == NULL ? one == other : strcmp(one, other) == 0;
 }
+
+/* Passes the next byte of a text, and returns it.  %XX is that byte, and any other "%" is itself. */
+extern char texts_unescape_byte(const char **text);
 
 /* For list_sort, by bytes: strings, and DefElems by their names. */
 extern int texts_compare(const ListCell *left, const ListCell *right);

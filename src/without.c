@@ -103,14 +103,14 @@ refuse_store(void)
 
 /* These are the operations that need no other to have succeeded. */
 #define REFUSED(operation) .operation = (__typeof__(storage_local.operation)) refuse_store
-#define ABSENT_STORE(name) \
+#define ABSENT_STORE \
 	{ \
-		.traits = {name}, REFUSED(list), REFUSED(examine), REFUSED(open), REFUSED(create), \
-		REFUSED(move), REFUSED(remove), REFUSED(make_directories), REFUSED(health) \
+		REFUSED(list), REFUSED(examine), REFUSED(open), REFUSED(create), REFUSED(move), \
+			REFUSED(remove), REFUSED(make_directories), REFUSED(health) \
 	}
 
-const StorageOps storage_webhdfs = ABSENT_STORE("webhdfs");
-const StorageOps storage_s3 = ABSENT_STORE("s3");
+const StorageOps storage_webhdfs = ABSENT_STORE;
+const StorageOps storage_s3 = ABSENT_STORE;
 
 /* A build that can use an endpoint checks it each time that it does. */
 bool

@@ -92,9 +92,15 @@ is_directory(const PathItem *item)
 	return item != NULL && item->entry.kind == STORAGE_DIRECTORY;
 }
 
-static int64
-transfer(Operand source, Operand target, bool moves, bool overwrites)
+typedef Operand (*OperandReader)(FunctionCallInfo fcinfo, int argument, int access);
+
+static Datum
+transfer(FunctionCallInfo fcinfo, OperandReader source_of, OperandReader target_of, bool moves)
 {
+	operand_require(fcinfo, 3);
+
+	Operand source = source_of(fcinfo, 0, PLACE_READ | (moves ? PLACE_WRITE : 0));
+	Operand target = target_of(fcinfo, 1, PLACE_WRITE);
 	List *groups = find_siblings(&source, false);
 	const PathItem *present = operand_look(target.storage, target.path);
 	bool goes_inside = present != NULL ? is_directory(present)
@@ -122,9 +128,9 @@ transfer(Operand source, Operand target, bool moves, bool overwrites)
 											: path_parent(target.path),
 			.new_name = goes_inside ? NULL : path_name(target.path),
 			.moves = moves,
-			.overwrites = overwrites});
+			.overwrites = PG_GETARG_BOOL(2)});
 	}
-	return files;
+	PG_RETURN_INT64(files);
 }
 
 SQL_FUNCTION(hive_cp);
@@ -132,11 +138,7 @@ SQL_FUNCTION(hive_cp);
 Datum
 hive_cp(PG_FUNCTION_ARGS)
 {
-	operand_require(fcinfo, 3);
-
-	Operand source = operand_of(fcinfo, 0, PLACE_READ);
-
-	PG_RETURN_INT64(transfer(source, operand_of(fcinfo, 1, PLACE_WRITE), false, PG_GETARG_BOOL(2)));
+	return transfer(fcinfo, operand_of, operand_of, false);
 }
 
 SQL_FUNCTION(hive_mv);
@@ -144,11 +146,7 @@ SQL_FUNCTION(hive_mv);
 Datum
 hive_mv(PG_FUNCTION_ARGS)
 {
-	operand_require(fcinfo, 3);
-
-	Operand source = operand_of(fcinfo, 0, PLACE_READ | PLACE_WRITE);
-
-	PG_RETURN_INT64(transfer(source, operand_of(fcinfo, 1, PLACE_WRITE), true, PG_GETARG_BOOL(2)));
+	return transfer(fcinfo, operand_of, operand_of, true);
 }
 
 SQL_FUNCTION(hive_put);
@@ -156,11 +154,7 @@ SQL_FUNCTION(hive_put);
 Datum
 hive_put(PG_FUNCTION_ARGS)
 {
-	operand_require(fcinfo, 3);
-
-	Operand source = operand_of_local(fcinfo, 0, PLACE_READ);
-
-	PG_RETURN_INT64(transfer(source, operand_of(fcinfo, 1, PLACE_WRITE), false, PG_GETARG_BOOL(2)));
+	return transfer(fcinfo, operand_of_local, operand_of, false);
 }
 
 SQL_FUNCTION(hive_get);
@@ -168,12 +162,7 @@ SQL_FUNCTION(hive_get);
 Datum
 hive_get(PG_FUNCTION_ARGS)
 {
-	operand_require(fcinfo, 3);
-
-	Operand source = operand_of(fcinfo, 0, PLACE_READ);
-
-	PG_RETURN_INT64(
-		transfer(source, operand_of_local(fcinfo, 1, PLACE_WRITE), false, PG_GETARG_BOOL(2)));
+	return transfer(fcinfo, operand_of, operand_of_local, false);
 }
 
 SQL_FUNCTION(hive_mkdir);

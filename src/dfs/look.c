@@ -14,11 +14,21 @@
 #include "storage/server.h"
 #include "table/warehouse.h"
 
-static ReturnSetInfo *
-start_result(FunctionCallInfo fcinfo)
+/* For a command that gives rows about its first argument. */
+static Operand
+start_looking(FunctionCallInfo fcinfo, int required)
 {
+	operand_require(fcinfo, required);
 	InitMaterializedSRF(fcinfo, 0);
-	return (ReturnSetInfo *) fcinfo->resultinfo;
+	return operand_of(fcinfo, 0, PLACE_READ);
+}
+
+static void
+put_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls)
+{
+	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+
+	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
 }
 
 static char *
@@ -41,9 +51,8 @@ is_showable(const char *name)
 }
 
 static void
-put_status(const Operand *operand, const PathItem *item, void *argument)
+put_status(const Operand *operand, const PathItem *item, void *fcinfo)
 {
-	ReturnSetInfo *result = argument;
 	const StorageVersion *version = &item->entry.version;
 	StorageDetails details = storage_details(item->source, &item->entry);
 	bool is_directory = item->entry.kind == STORAGE_DIRECTORY;
@@ -64,7 +73,7 @@ put_status(const Operand *operand, const PathItem *item, void *argument)
 					!is_showable(details.owner),
 					!is_showable(details.group)};
 
-	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
+	put_row(fcinfo, values, nulls);
 }
 
 static List *
@@ -81,10 +90,7 @@ SQL_FUNCTION(hive_ls);
 Datum
 hive_ls(PG_FUNCTION_ARGS)
 {
-	operand_require(fcinfo, 3);
-
-	ReturnSetInfo *result = start_result(fcinfo);
-	Operand operand = operand_of(fcinfo, 0, PLACE_READ);
+	Operand operand = start_looking(fcinfo, 3);
 	bool is_recursive = PG_GETARG_BOOL(1);
 	bool enters = !PG_GETARG_BOOL(2);
 	List *matches = enters ? match_to_list(&operand) : operand_match(&operand, false);
@@ -94,7 +100,7 @@ hive_ls(PG_FUNCTION_ARGS)
 	/* As Hadoop does, the files that were named come before the directories. */
 	foreach(cell, matches)
 		if (!enters || !item_is_tree((PathItem *) lfirst(cell)))
-			put_status(&operand, lfirst(cell), result);
+			put_status(&operand, lfirst(cell), fcinfo);
 	foreach(cell, enters ? matches : NIL)
 	{
 		const PathItem *item = lfirst(cell);
@@ -103,9 +109,9 @@ hive_ls(PG_FUNCTION_ARGS)
 			browse_expect_tree(operand.browser, item);
 		foreach(child, item_is_tree(item) ? operand_children(&operand, item) : NIL)
 			if (is_recursive)
-				operand_walk(&operand, lfirst(child), put_status, result);
+				operand_walk(&operand, lfirst(child), put_status, fcinfo);
 			else
-				put_status(&operand, lfirst(child), result);
+				put_status(&operand, lfirst(child), fcinfo);
 	}
 	browse_close(operand.browser);
 	return (Datum) 0;
@@ -116,14 +122,11 @@ SQL_FUNCTION(hive_stat);
 Datum
 hive_stat(PG_FUNCTION_ARGS)
 {
-	operand_require(fcinfo, 1);
-
-	ReturnSetInfo *result = start_result(fcinfo);
-	Operand operand = operand_of(fcinfo, 0, PLACE_READ);
+	Operand operand = start_looking(fcinfo, 1);
 	ListCell *cell;
 
 	foreach(cell, operand_match(&operand, true))
-		put_status(&operand, lfirst(cell), result);
+		put_status(&operand, lfirst(cell), fcinfo);
 	browse_close(operand.browser);
 	return (Datum) 0;
 }
@@ -154,10 +157,7 @@ SQL_FUNCTION(hive_du);
 Datum
 hive_du(PG_FUNCTION_ARGS)
 {
-	operand_require(fcinfo, 2);
-
-	ReturnSetInfo *result = start_result(fcinfo);
-	Operand operand = operand_of(fcinfo, 0, PLACE_READ);
+	Operand operand = start_looking(fcinfo, 2);
 	ListCell *cell;
 	ListCell *part;
 
@@ -178,7 +178,7 @@ hive_du(PG_FUNCTION_ARGS)
 							  Int64GetDatum(usage.bytes)};
 			bool nulls[lengthof(values)] = {0};
 
-			tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
+			put_row(fcinfo, values, nulls);
 		}
 	}
 	browse_close(operand.browser);
@@ -190,22 +190,16 @@ SQL_FUNCTION(hive_store_health);
 Datum
 hive_store_health(PG_FUNCTION_ARGS)
 {
-	ReturnSetInfo *result = start_result(fcinfo);
+	InitMaterializedSRF(fcinfo, 0);
+
 	Storage *storage = storage_for_server(operand_server(fcinfo));
-	Scheme scheme = server_describe(storage->server)->scheme;
-	char *warehouse = scheme == SCHEME_FILE ? warehouse_find(storage) : NULL;
-
-	/* A local warehouse is made by its first table, on the file system of what is above it. */
-	while (warehouse != NULL && !storage_reaches(storage, warehouse))
-		warehouse = path_parent(warehouse);
-
-	StorageHealth health = storage_health(storage, warehouse);
+	const Server *server = server_describe(storage->server);
+	StorageHealth health =
+		storage_health(storage, server->scheme == SCHEME_FILE ? warehouse_find(storage) : NULL);
 	int64 figures[] = {health.capacity,		  health.used,			health.remaining,
 					   health.live_nodes,	  health.dead_nodes,	health.under_replicated_blocks,
 					   health.missing_blocks, health.corrupt_blocks};
-	Datum values[1 + lengthof(figures)] = {CStringGetTextDatum(scheme == SCHEME_FILE ? "local"
-															   : scheme == SCHEME_S3 ? "s3"
-																					 : "webhdfs")};
+	Datum values[1 + lengthof(figures)] = {CStringGetTextDatum(server->storage)};
 	bool nulls[lengthof(values)] = {0};
 
 	for (size_t i = 0; i < lengthof(figures); i++)
@@ -213,6 +207,6 @@ hive_store_health(PG_FUNCTION_ARGS)
 		values[i + 1] = Int64GetDatum(figures[i]);
 		nulls[i + 1] = figures[i] < 0;
 	}
-	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
+	put_row(fcinfo, values, nulls);
 	return (Datum) 0;
 }

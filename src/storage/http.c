@@ -232,8 +232,7 @@ judge_range(HttpRequest *request, CURLcode result, long status, HttpVerdict usua
 	if (status / 100 == 2 && !transfer->is_admitted && (transfer->has_body || result == CURLE_OK))
 	{
 		request->is_misfit = true;
-		request->status = 0;
-		request->failure = "the reply is not the part of the file that was asked for";
+		http_discard(request, "the reply is not the part of the file that was asked for");
 		return HTTP_FINAL;
 	}
 	if (!transfer->is_admitted || range->next == range->end)
@@ -242,8 +241,7 @@ judge_range(HttpRequest *request, CURLcode result, long status, HttpVerdict usua
 	/* A reply that says no length, and then that it is whole, was never the file. */
 	if (result == CURLE_OK && *http_header(request, "Transfer-Encoding") != '\0' && status != 206)
 	{
-		request->status = 0;
-		request->failure = "the reply is shorter than the file";
+		http_discard(request, "the reply is shorter than the file");
 		return HTTP_FINAL;
 	}
 	if (range->next == transfer->first_byte)
@@ -387,18 +385,33 @@ http_drive(bool waits)
 	attend(waited);
 }
 
+/* One request brings all the pages of a listing, so each tree takes the place of the one before. */
+static const Element *
+parse_reply(HttpRequest *request, const char *body, size_t length)
+{
+	HttpTransfer *transfer = request->transfer;
+
+	if (transfer->reply_memory == NULL)
+		transfer->reply_memory =
+			AllocSetContextCreate(request->memory, "hive_fdw reply", ALLOCSET_START_SMALL_SIZES);
+	MemoryContextReset(transfer->reply_memory);
+
+	MemoryContext caller = MemoryContextSwitchTo(transfer->reply_memory);
+	const Element *reply = request->protocol->parse(body, length);
+
+	MemoryContextSwitchTo(caller);
+	return reply;
+}
+
 /* Parses the reply of a request that has ended.  Returns false if it was started again. */
 static bool
 digest(HttpRequest *request)
 {
-	MemoryContext caller = MemoryContextSwitchTo(request->memory);
 	const char *expects = request->question.expects;
 	size_t length;
 	const char *body = http_body(request, &length);
 
-	request->reply =
-		request->status > 0 && length > 0 ? request->protocol->parse(body, length) : NULL;
-	MemoryContextSwitchTo(caller);
+	request->reply = request->status > 0 && length > 0 ? parse_reply(request, body, length) : NULL;
 
 	/* S3 may fail after it has said 200, and a proxy may put a page of its own in any reply's place. */
 	if (!http_succeeded(request) ||
@@ -408,11 +421,10 @@ digest(HttpRequest *request)
 		return true;
 	if (http_retry(request))
 		return false;
-	request->status = 0;
-	request->failure =
-		request->reply && document_find(request->reply, request->protocol->error_code)
-			? "the reply of success holds an error"
-			: "its reply is not valid";
+	http_discard(request,
+				 request->reply && document_find(request->reply, request->protocol->error_code)
+					 ? "the reply of success holds an error"
+					 : "its reply is not valid");
 	return true;
 }
 

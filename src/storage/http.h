@@ -107,11 +107,11 @@ struct HttpRequest
 
 	/* The outcome. */
 	bool is_running;
-	bool was_repeated;	 /* an earlier attempt may have had its effect */
-	bool is_misfit;		 /* the reply was not the range that was asked for */
-	int status;			 /* 0 if there is a failure */
-	const char *failure; /* why there is no reply, or none that can be used */
-	const Element *reply;
+	bool was_repeated;	  /* an earlier attempt may have had its effect */
+	bool is_misfit;		  /* the reply was not the range that was asked for */
+	int status;			  /* 0 if there is a failure */
+	const char *failure;  /* why there is no reply, or none that can be used */
+	const Element *reply; /* it lasts until the request is next finished */
 	int attempts;
 
 	struct HttpTransfer *transfer; /* private */
@@ -174,7 +174,8 @@ extern const char *http_body(const HttpRequest *request, size_t *length);
 extern NO_RETURN void http_fail(const HttpRequest *request);
 extern void http_require(const HttpRequest *request);
 
-/* Reports a reply that makes no sense. */
+/* Makes a failure of a reply that makes no sense.  The second reports it too. */
+extern void http_discard(HttpRequest *request, const char *why);
 extern NO_RETURN void http_reject(HttpRequest *request, const char *why);
 
 /* Is it a URL, and one without a user or a password? */

@@ -129,9 +129,15 @@ http_require(const HttpRequest *request)
 }
 
 void
-http_reject(HttpRequest *request, const char *why)
+http_discard(HttpRequest *request, const char *why)
 {
 	request->status = 0;
 	request->failure = why;
+}
+
+void
+http_reject(HttpRequest *request, const char *why)
+{
+	http_discard(request, why);
 	http_fail(request);
 }

@@ -26,6 +26,7 @@ typedef struct HttpTransfer
 	MemoryContextCallback cleanup;
 	int64 starts_at; /* if it has no handle */
 	int time_outs;
+	MemoryContext reply_memory; /* NULL until a reply is parsed */
 
 	/* Of the attempt. */
 	CURL *handle;

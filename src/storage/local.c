@@ -255,6 +255,7 @@ local_health(Storage *storage, const char *path, StorageHealth *health)
 {
 	struct statvfs status;
 
+	/* A warehouse is made by its first table, on the file system of what is above it. */
 	while (!local_reaches(path) && !path_is_root(path))
 		path = path_parent(path);
 	if (statvfs(path, &status) != 0)
@@ -265,7 +266,7 @@ local_health(Storage *storage, const char *path, StorageHealth *health)
 }
 
 const StorageOps storage_local = {
-	.traits = {"local", .renames = true, .has_directories = true},
+	.traits = {.renames = true, .has_directories = true},
 	.list = local_list,
 	.examine = local_examine,
 	.open = local_open,

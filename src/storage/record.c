@@ -4,7 +4,7 @@
  */
 #include "storage/record.h"
 
-#include "utils/builtins.h"
+#include "texts.h"
 
 #define VERSION "1"
 
@@ -43,15 +43,8 @@ unescape(char *field)
 {
 	char *to = field;
 
-	for (const char *from = field; *from != '\0'; from++, to++)
-	{
-		*to = *from;
-		if (*from == '%' && isxdigit((unsigned char) from[1]) && isxdigit((unsigned char) from[2]))
-		{
-			hex_decode(from + 1, 2, to);
-			from += 2;
-		}
-	}
+	for (const char *from = field; *from != '\0';)
+		*to++ = texts_unescape_byte(&from);
 	*to = '\0';
 	return field;
 }

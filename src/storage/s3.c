@@ -8,6 +8,7 @@
 
 #include "storage/fetch.h"
 #include "storage/http_library.h"
+#include "texts.h"
 
 #define NANOSECONDS_PER_SECOND INT64CONST(1000000000)
 
@@ -45,17 +46,14 @@ name_in(HttpRequest *request, const Element *element, const char *prefix, bool i
 	char *key = pstrdup(document_text(element, is_object ? "Key" : "Prefix"));
 	char *to = key;
 
-	for (const char *from = key; *from != '\0'; from++)
+	for (const char *from = key; *from != '\0'; to++)
 	{
-		if (is_escaped && *from == '%' && isxdigit((unsigned char) from[1]) &&
-			isxdigit((unsigned char) from[2]))
-		{
-			*to = (char) strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
-			from += 2;
-		}
-		else
-			*to = (char) (is_escaped && *from == '+' ? ' ' : *from);
-		if (*to++ == '\0')
+		bool is_blank = is_escaped && *from == '+';
+
+		*to = (char) (is_escaped ? texts_unescape_byte(&from) : *from++);
+		if (is_blank)
+			*to = ' ';
+		if (*to == '\0')
 			http_reject(request, "a key holds a zero byte");
 	}
 	*to = '\0';
@@ -154,7 +152,7 @@ take_page(HttpRequest *request, bool is_flat)
 	{
 		if (*token == '\0' || (request->state != NULL && strcmp(request->state, token) == 0))
 			http_reject(request, "the pages of the listing do not advance");
-		request->state = unconstify(char *, token);
+		request->state = pstrdup(token);
 		ask_for_keys(request, listing->path, token, is_flat, 1000);
 		return;
 	}
@@ -308,7 +306,6 @@ s3_health(Storage *storage, const char *path, StorageHealth *health)
 }
 
 const StorageOps storage_s3 = {
-	.traits = {"s3"},
 	.protocol = &s3_protocol,
 	.list = s3_list,
 	.examine = s3_examine,

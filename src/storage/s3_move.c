@@ -222,7 +222,7 @@ ask_to_remove(HttpRequest *request, const Batch *batch)
 
 	if (list_length(batch->paths) == 1)
 	{
-		ask(request, MOVE_RELEASING, "DELETE", linitial(batch->paths), NIL);
+		http_send(request, &(HttpQuestion){.method = "DELETE", .path = linitial(batch->paths)});
 		return;
 	}
 	appendStringInfoString(text, "<Delete><Quiet>true</Quiet>");
@@ -230,7 +230,6 @@ ask_to_remove(HttpRequest *request, const Batch *batch)
 		appendStringInfo(text, "<Object><Key>%s</Key></Object>",
 						 document_escape_xml(path_in_store(lfirst(cell)) + 1));
 	appendStringInfoString(text, "</Delete>");
-	request->phase++;
 	http_send(request, &(HttpQuestion){.method = "POST",
 									   .path = linitial(batch->paths),
 									   .asks_bucket = true,
@@ -245,7 +244,7 @@ batch_step(HttpRequest *request)
 {
 	Batch *batch = request->item;
 
-	if (request->phase == 0)
+	if (request->phase++ == 0)
 	{
 		ask_to_remove(request, batch);
 		return;
@@ -356,10 +355,12 @@ s3_remove_tree(Storage *storage, const char *path)
 static void
 mark_step(HttpRequest *request)
 {
-	if (request->phase > 0)
+	const char *path = request->item;
+
+	if (request->phase++ > 0)
 		http_require(request);
-	else if (!path_is_root((char *) request->item))
-		ask(request, MOVE_RESERVING, "PUT", psprintf("%s/", (char *) request->item), NIL);
+	else if (!path_is_root(path))
+		http_send(request, &(HttpQuestion){.method = "PUT", .path = psprintf("%s/", path)});
 }
 
 void

@@ -208,8 +208,7 @@ judge(HttpRequest *request, HttpVerdict usual)
 		question->range == NULL && *http_header(request, "ETag") == '\0' &&
 		*question->method != 'D' && *body == '\0')
 	{
-		request->status = 0;
-		request->failure = "the reply has no ETag";
+		http_discard(request, "the reply has no ETag");
 		return HTTP_RETRY;
 	}
 

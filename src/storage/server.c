@@ -206,8 +206,10 @@ read_options(List *options)
 {
 	static const char *const storages[] = {"local", "webhdfs", "s3", NULL};
 	const char *region = options_find(options, "region");
+	int storage = option_choice(options, "storage", storages, 0);
 	Server server = {
-		.scheme = SCHEME_FILE + option_choice(options, "storage", storages, 0),
+		.storage = storages[storage],
+		.scheme = SCHEME_FILE + storage,
 		.metastores = read_metastores(options),
 		.region = region ? region : "us-east-1",
 		.ca_file = options_find(options, "ca_file"),

@@ -18,8 +18,9 @@ typedef struct Server
 {
 	Oid oid;
 	const char *name;
-	Scheme scheme;	 /* SCHEME_FILE, SCHEME_HDFS or SCHEME_S3 */
-	List *endpoints; /* URLs without a trailing slash; several for NameNodes that stand by */
+	const char *storage; /* the option */
+	Scheme scheme;		 /* SCHEME_FILE, SCHEME_HDFS or SCHEME_S3 */
+	List *endpoints;	 /* URLs without a trailing slash; several for NameNodes that stand by */
 
 	/* Of a location that names none.  NULL if it is local, or if no option names a bucket. */
 	const char *root;

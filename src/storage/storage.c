@@ -255,10 +255,7 @@ storage_health(Storage *storage, const char *path)
 		const Server *server = server_describe(storage->server);
 
 		/* A bucket must have a name, so that is the store as a whole. */
-		path = server->root					 ? server->root
-			   : server->scheme == SCHEME_S3 ? "s3://"
-			   : server->warehouse			 ? server->warehouse
-											 : "/";
+		path = server->root ? server->root : server->scheme == SCHEME_S3 ? "s3://" : "/";
 	}
 	storage_ops(path)->health(storage, path, &health);
 	return health;

@@ -85,8 +85,6 @@ typedef struct StorageOutput
 
 typedef struct StorageTraits
 {
-	const char *type; /* the server's option "storage" */
-
 	/* A move is one step, and takes a directory too.  If not, it copies a file and removes it. */
 	bool renames;
 
@@ -310,7 +308,7 @@ extern bool storage_set_replication(Storage *storage, const char *path, int repl
 extern bool storage_set_access(Storage *storage, const char *path, int permissions,
 							   const char *owner, const char *group);
 
-/* Of the store that a path is in; with NULL, of the server's own. */
+/* Of the store that a path is in; with NULL, of the root of the server's own. */
 extern StorageHealth storage_health(Storage *storage, const char *path);
 
 /*

@@ -201,7 +201,7 @@ webhdfs_health(Storage *storage, const char *path, StorageHealth *health)
 }
 
 const StorageOps storage_webhdfs = {
-	.traits = {"webhdfs", .renames = true, .has_directories = true},
+	.traits = {.renames = true, .has_directories = true},
 	.protocol = &webhdfs_protocol,
 	.list = webhdfs_list,
 	.examine = webhdfs_examine,

@@ -161,8 +161,7 @@ may_follow(const HttpRequest *request, const char *location)
 static HttpVerdict
 refuse(HttpRequest *request, const char *why, HttpVerdict verdict)
 {
-	request->status = 0;
-	request->failure = why;
+	http_discard(request, why);
 	return verdict;
 }
 

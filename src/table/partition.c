@@ -14,22 +14,9 @@
 
 #include "storage/path.h"
 #include "table/listing.h"
+#include "texts.h"
 
 #define DEFAULT_PARTITION "__HIVE_DEFAULT_PARTITION__"
-
-/* The next byte of a name.  %XX is that byte; a malformed escape and "+" are themselves. */
-static char
-take_byte(const char **name)
-{
-	const char *at = (*name)++;
-	char byte;
-
-	if (at[0] != '%' || !isxdigit((unsigned char) at[1]) || !isxdigit((unsigned char) at[2]))
-		return at[0];
-	hex_decode(at + 1, 2, &byte);
-	*name += 2;
-	return byte;
-}
 
 const char *
 partition_match(const Table *table, int key, const char *name)
@@ -37,7 +24,7 @@ partition_match(const Table *table, int key, const char *name)
 	/* Hive writes the key in lower case, and other engines as it was declared. */
 	for (const char *wanted = table_key_name(table, key); *wanted != '\0'; wanted++)
 		if (*name == '\0' || *name == '=' ||
-			pg_ascii_tolower(take_byte(&name)) != pg_ascii_tolower(*wanted))
+			pg_ascii_tolower(texts_unescape_byte(&name)) != pg_ascii_tolower(*wanted))
 			return NULL;
 	return *name == '=' ? name + 1 : NULL;
 }
@@ -55,7 +42,7 @@ unescape(StringInfo bytes, const char *escaped)
 {
 	initStringInfo(bytes);
 	while (*escaped != '\0')
-		appendStringInfoChar(bytes, take_byte(&escaped));
+		appendStringInfoChar(bytes, texts_unescape_byte(&escaped));
 }
 
 char *
