@@ -8,6 +8,9 @@
 #define MOST_WEIGHT ((int64) 32 * 1024 * 1024)
 #define MOST_FILES 256
 
+/* Where splits are taken in turn, each waits for the one before, so a long claim holds others up. */
+#define MOST_WEIGHT_IN_TURN ((int64) 16 * 1024 * 1024)
+
 /* What a reader takes from the start of a file, and past the end of a split, if rows are short. */
 #define HEAD_BYTES 8192
 #define OVERLAP_BYTES 32768
@@ -73,9 +76,11 @@ claim_run(Claims *claims, Work *work, BlockSampler sampler, StorageFile *handle)
 static bool
 wants_more(const Claims *claims, Work *work)
 {
+	int64 most = work->runs == RUNS_OF_UNITS ? MOST_WEIGHT_IN_TURN : MOST_WEIGHT;
+
 	return !claims->has_all &&
 		   (claims->runs == NIL ||
-			(claims->files < MOST_FILES && claims->weight < MOST_WEIGHT &&
+			(claims->files < MOST_FILES && claims->weight < most &&
 			 (work->processes == 1 || claims->weight < work_fair_share(work) * work->split_size)));
 }
 

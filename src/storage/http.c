@@ -8,6 +8,7 @@
 #include "storage/http_transfer.h"
 
 #include <sys/epoll.h>
+#include <sys/socket.h>
 
 #include "common/pg_prng.h"
 #include "storage/fd.h"
@@ -24,6 +25,9 @@
 #define FIRST_PAUSE 50
 #define LONGEST_PAUSE 2000
 #define LONGEST_WAIT 250
+
+/* A long reply wakes the process when this much has come, or else after LONGEST_WAIT. */
+#define WAKING_BYTES (128 * 1024)
 
 /* Each is long, so fewer are borne than other failures. */
 #define MAX_TIME_OUTS 3
@@ -43,11 +47,18 @@ watch_socket(CURL *handle, curl_socket_t socket, int what, void *unused, void *u
 	struct epoll_event event = {.events = (what & CURL_POLL_IN ? EPOLLIN : 0) |
 										  (what & CURL_POLL_OUT ? EPOLLOUT : 0),
 								.data.fd = socket};
+	char *transfer = NULL;
 
 	if (what == CURL_POLL_REMOVE)
+	{
 		epoll_ctl(sockets, EPOLL_CTL_DEL, socket, NULL);
-	else if (epoll_ctl(sockets, EPOLL_CTL_ADD, socket, &event) != 0)
+		return 0;
+	}
+	if (epoll_ctl(sockets, EPOLL_CTL_ADD, socket, &event) != 0)
 		epoll_ctl(sockets, EPOLL_CTL_MOD, socket, &event);
+	curl_easy_getinfo(handle, CURLINFO_PRIVATE, &transfer);
+	if (transfer != NULL)
+		((HttpTransfer *) transfer)->socket = socket;
 	return 0;
 }
 
@@ -360,6 +371,26 @@ serve(void)
 	return count > 0 || is_due;
 }
 
+/*
+ * A DataNode sends a few kilobytes at a time, and to be woken for each costs more than to parse them.
+ * The mark is raised only during a wait, so libcurl never has a socket that would hide a short reply.
+ */
+static void
+set_low_water(int bytes)
+{
+	dlist_iter each;
+
+	dlist_foreach(each, &running)
+	{
+		const HttpTransfer *transfer = dlist_container(HttpTransfer, link, each.cur);
+		const HttpRange *range = transfer->request->question.range;
+
+		if (transfer->handle != NULL && transfer->is_admitted && !transfer->is_paused &&
+			range->end - range->next >= (int64) 2 * WAKING_BYTES)
+			setsockopt(transfer->socket, SOL_SOCKET, SO_RCVLOWAT, &bytes, sizeof(bytes));
+	}
+}
+
 void
 http_drive(bool waits)
 {
@@ -373,11 +404,13 @@ http_drive(bool waits)
 
 	int64 before = transfer_clock();
 
+	set_low_water(WAKING_BYTES);
 	if (WaitLatchOrSocket(MyLatch,
 						  WL_LATCH_SET | WL_SOCKET_READABLE | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH,
 						  sockets, (long) wait, wait_event(WAIT_STORE)) &
 		WL_LATCH_SET)
 		ResetLatch(MyLatch);
+	set_low_water(1);
 
 	int64 waited = transfer_clock() - before;
 

@@ -30,6 +30,7 @@ typedef struct HttpTransfer
 
 	/* Of the attempt. */
 	CURL *handle;
+	int socket; /* the last that libcurl had watched for it */
 	struct curl_slist *headers;
 	struct curl_slist *addresses;
 	char *host;
