@@ -127,6 +127,19 @@ pages_in_s3() {
 	"${@:3}"
 }
 
+# MinIO lists nothing below an object, so the proxy speaks for a store that does.
+has_twin() {
+	local object
+	s3_request PUT "$PGDATABASE/twin/a" --data-binary 5
+	object=$(s3_request GET "?list-type=2&prefix=$PGDATABASE%2Ftwin%2F" | grep -o '<Contents>.*</Contents>')
+	s3_request PUT "$PGDATABASE/twin" --data-binary ''
+	sql --command "CREATE FOREIGN TABLE twin (n int) SERVER s3 OPTIONS (location '$root/twin')"
+	given body 'twin%2F$' "value=$(s3_page false "$object")"
+	gives 5 'TABLE twin'
+	given status 'twin%2F$' value=403
+	gives f "SELECT is_directory FROM hive.stat('$root/twin', 's3')"
+}
+
 stands_by() {
 	local standby
 	standby=$(start_proxy "$hdfs_port")
@@ -206,6 +219,7 @@ for kind in hdfs s3; do
 		check "s3: and stay inside" pages_in_s3 body \
 			"$(s3_page false '<CommonPrefixes><Prefix>other/</Prefix></CommonPrefixes>')" fails 'outside' "$days"
 		check "s3: and all come" pages_in_s3 status 404 fails 'could not list' "$days"
+		check "s3: a location may be an empty object too" has_twin
 	fi
 	steer "$proxy" reset
 done

@@ -246,21 +246,28 @@ s3_examine(Storage *storage, const char *path, bool follow_link, StorageEntry *e
 							? NULL
 							: http_call(&s3_protocol, storage, "examine",
 										&(HttpQuestion){.method = "HEAD", .path = path});
-	HttpRequest *peek = NULL;
-	bool is_marked = false;
 
 	/* A HEAD has no body to say why it is refused, and keys for a prefix are refused its own name. */
-	if (head == NULL || head->status == 403 || head->status == 400 || !read_head(head, entry))
+	bool is_object =
+		head != NULL && head->status != 403 && head->status != 400 && read_head(head, entry);
+
+	/* An empty one may be a directory's twin: see drop_twins. */
+	if (!is_object || entry->version.size == 0)
 	{
-		peek = http_create(&s3_protocol, storage, path, "examine");
+		HttpRequest *peek = http_create(&s3_protocol, storage, path, "examine");
+		bool is_marked = false;
+
 		s3_peek(peek, path);
 		http_finish(peek);
-		entry->kind =
-			s3_peeked(peek, &is_marked) > 0 || is_marked ? STORAGE_DIRECTORY : STORAGE_MISSING;
-		if (entry->kind == STORAGE_DIRECTORY)
+		if (!(is_object && peek->status == 403) && (s3_peeked(peek, &is_marked) > 0 || is_marked))
+		{
+			entry->kind = STORAGE_DIRECTORY;
 			entry->version = (StorageVersion){0};
-		else if (head != NULL && head->status != 404)
+		}
+		else if (!is_object && head != NULL && head->status != 404)
 			http_fail(head);
+		else if (!is_object)
+			entry->kind = STORAGE_MISSING;
 		http_free(peek);
 	}
 	if (head != NULL)
