@@ -211,9 +211,18 @@ add_exactly(State *state, char *const *groups, const Column *input, Selection ro
 			continue;
 		}
 		scale *= square ? 2 : 1;
-		if (LIKELY(scale + 1 == sum->scale_plus_one &&
-				   !__builtin_add_overflow(sum->digits, digits, &total)))
+
+		/* A group's first value and one of a smaller scale are common, and take no branch. */
+		int32 scale_plus_one = sum->scale_plus_one + (scale + 1) * (sum->scale_plus_one == 0);
+		uint32 places = scale_plus_one - (scale + 1);
+
+		if (LIKELY(places <= (square ? 0 : DECIMAL_DIGITS) &&
+				   !__builtin_add_overflow(
+					   sum->digits, square ? digits : decimal_widen(value, (int) places), &total)))
+		{
 			sum->digits = total;
+			sum->scale_plus_one = scale_plus_one;
+		}
 		else
 			add_at_other_scale(state, sum, digits, scale);
 	}

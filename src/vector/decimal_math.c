@@ -115,67 +115,94 @@ divide_rounding(Wide digits, UnsignedWide unit, Rounding rounding)
 	return digits < 0 ? -(Wide) quotient : (Wide) quotient;
 }
 
-/* The place of the first group of digits that is not 0, as a power of 10,000, and that group. */
+/*
+ * The place of the first group of digits that is not 0, as a power of 10,000; and how many digits
+ * come after that group, which is negative if it goes on past the scale.
+ */
 static ALWAYS_INLINE int
-leading_group(uint64 magnitude, int scale, uint64 *group)
+leading_group(uint64 magnitude, int scale, int *after)
 {
-	if ((*group = magnitude) == 0)
-		return 0;
-
 	/* 1233 / 4096 is about the logarithm of 2. */
-	int estimate = (pg_leftmost_one_pos64(magnitude) + 1) * 1233 >> 12;
+	int estimate = (pg_leftmost_one_pos64(magnitude | 1) + 1) * 1233 >> 12;
 	int highest = estimate - (magnitude < number_powers_of_ten[estimate]) - scale;
-	int weight = (highest + 4 * DECIMAL_WIDE_DIGITS) / GROUP_DIGITS - DECIMAL_WIDE_DIGITS;
-	int dropped = weight * GROUP_DIGITS + scale;
+	int weight = (int) ((uint32) (highest + GROUP_DIGITS * DECIMAL_WIDE_DIGITS) / GROUP_DIGITS) -
+				 DECIMAL_WIDE_DIGITS;
 
-	*group =
-		magnitude * number_powers_of_ten[Max(-dropped, 0)] / number_powers_of_ten[Max(dropped, 0)];
-	return weight;
+	*after = magnitude == 0 ? 0 : weight * GROUP_DIGITS + scale;
+	return magnitude == 0 ? 0 : weight;
+}
+
+/* PostgreSQL estimates the quotient's size from the first groups. */
+static ALWAYS_INLINE int
+quotient_scale(uint64 above, int above_scale, uint64 below, int below_scale)
+{
+	int after_above;
+	int after_below;
+	int weight = leading_group(above, above_scale, &after_above) -
+				 leading_group(below, below_scale, &after_below);
+	uint64 first_below = after_below > 0 ? below / number_powers_of_ten[after_below]
+										 : below * number_powers_of_ten[-after_below];
+	bool is_not_greater =
+		above * number_powers_of_ten[Max(-after_above, 0)] <
+		(UnsignedWide) (first_below + 1) * number_powers_of_ten[Max(after_above, 0)];
+	int scale = QUOTIENT_DIGITS - (weight - is_not_greater) * GROUP_DIGITS;
+
+	return Max(scale, Max(above_scale, below_scale));
 }
 
 static ALWAYS_INLINE bool
-divide(Scaled dividend, Scaled divisor, Scaled *quotient)
+divide(int64 dividend, int dividend_scale, int64 divisor, int divisor_scale, Scaled *quotient)
 {
-	UnsignedWide above = magnitude_of(dividend.digits);
-	UnsignedWide below = magnitude_of(divisor.digits);
-	uint64 first_above;
-	uint64 first_below;
+	uint64 above = dividend < 0 ? -(uint64) dividend : (uint64) dividend;
+	uint64 below = divisor < 0 ? -(uint64) divisor : (uint64) divisor;
 
-	if (below == 0 || (above | below) >> 63 != 0)
+	if (below == 0)
 		return false;
+	quotient->scale = quotient_scale(above, dividend_scale, below, divisor_scale);
 
-	int weight = leading_group(above, dividend.scale, &first_above) -
-				 leading_group(below, divisor.scale, &first_below);
-	int scale = QUOTIENT_DIGITS - (weight - (first_above <= first_below)) * GROUP_DIGITS;
-	Wide digits = divisor.digits < 0 ? -dividend.digits : dividend.digits;
+	int places = quotient->scale + divisor_scale - dividend_scale;
+	UnsignedWide digits = (UnsignedWide) above * number_powers_of_ten[Min(places, DECIMAL_DIGITS)];
 
-	quotient->scale = Max(scale, Max(dividend.scale, divisor.scale));
+	if (UNLIKELY(places > DECIMAL_DIGITS))
+	{
+		Wide shifted = (Wide) digits;
 
-	int places = quotient->scale + divisor.scale - dividend.scale;
-
-	if (quotient->scale > DECIMAL_WIDE_DIGITS)
-		return false;
-	if (LIKELY(places <= DECIMAL_DIGITS))
-		digits = decimal_widen((int64) digits, places);
-	else if (!scaled_shift(&digits, places))
-		return false;
-	quotient->digits = divide_rounding(digits, below, ROUND_NEAREST);
-	return true;
+		if (!scaled_shift(&shifted, places - DECIMAL_DIGITS))
+			return false;
+		digits = shifted;
+	}
+	digits += below / 2;
+	digits = digits >> 64 ? digits / below : (uint64) digits / below;
+	quotient->digits = (dividend ^ divisor) < 0 ? -(Wide) digits : (Wide) digits;
+	return quotient->scale <= DECIMAL_WIDE_DIGITS;
 }
 
 bool
 scaled_divide(Scaled dividend, Scaled divisor, Scaled *quotient)
 {
-	return divide(dividend, divisor, quotient);
+	return dividend.digits == (int64) dividend.digits && divisor.digits == (int64) divisor.digits &&
+		   divide((int64) dividend.digits, dividend.scale, (int64) divisor.digits, divisor.scale,
+				  quotient);
 }
 
-DEFINE_KERNEL(divide_decimals)
+static __attribute__((noinline)) bool
+divide_wide(const KernelCall *call, size_t row)
 {
 	Scaled left;
 	Scaled right;
 
-	return ARG_SCALED(0, &left) && ARG_SCALED(1, &right) && divide(left, right, &left) &&
+	return ARG_SCALED(0, &left) && ARG_SCALED(1, &right) && scaled_divide(left, right, &left) &&
 		   store(call, row, left.digits, left.scale);
+}
+
+DEFINE_KERNEL(divide_decimals)
+{
+	Scaled quotient;
+
+	if (UNLIKELY(!BOTH_ARE_NARROW))
+		return divide_wide(call, row);
+	return divide(ARG(0).integer, ARG_SIZE(0), ARG(1).integer, ARG_SIZE(1), &quotient) &&
+		   store(call, row, quotient.digits, quotient.scale);
 }
 
 DEFINE_KERNEL(decimal_remainder)
