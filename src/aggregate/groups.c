@@ -27,6 +27,8 @@ StaticAssertDecl(GROUPS_MOST + BATCH_ROWS < NUMBER_MASK, "a slot must hold any g
 /* How many rows ahead of its use memory is asked for. */
 #define LEAD ((size_t) 16)
 
+#define RUN_SAMPLE ((size_t) 32)
+
 #define group_words(groups) ((size_t) (groups)->key_words + (groups)->state_words)
 
 static ALWAYS_INLINE uint32
@@ -261,8 +263,8 @@ probe_big(Groups *groups, Selection rows, char **states, int width)
 			size_t at = i - 2 * LEAD;
 
 			states[rows.rows[at]] = (char *) (guesses[at] + width);
-			if (!same_words(guesses[at], probes + at * width, width))
-				missed[misses++] = at;
+			missed[misses] = at;
+			misses += !same_words(guesses[at], probes + at * width, width);
 		}
 	}
 	for (size_t i = 0; i < misses; i++)
@@ -270,6 +272,52 @@ probe_big(Groups *groups, Selection rows, char **states, int width)
 			(char *) (search(groups, hashes[missed[i]], probes + (size_t) missed[i] * width,
 							 width) +
 					  width);
+}
+
+/* Files are often in the order of a key.  Do most of the first rows repeat the one before? */
+static ALWAYS_INLINE bool
+comes_in_runs(const uint64 *probes, size_t count, int width)
+{
+	size_t repeats = 0;
+
+	for (size_t i = 1; i < Min(count, RUN_SAMPLE); i++)
+		repeats += same_words(probes + i * width, probes + (i - 1) * width, width);
+	return repeats >= RUN_SAMPLE / 2;
+}
+
+/* Leaves the first row of each run, and its words.  The nth row is in run runs[n]. */
+static ALWAYS_INLINE Selection
+keep_heads(uint64 *probes, Selection rows, int width, uint16 *runs, uint16 *heads)
+{
+	size_t count = 1;
+
+	heads[0] = rows.rows[0];
+	runs[0] = 0;
+	for (size_t at = 1; at < (size_t) rows.count; at++)
+	{
+		bool is_head = !same_words(probes + at * width, probes + (at - 1) * width, width);
+
+		for (int i = 0; i < width; i++)
+			probes[count * width + i] = probes[at * width + i];
+		heads[count] = rows.rows[at];
+		count += is_head;
+		runs[at] = count - 1;
+	}
+	return (Selection){heads, (int) count};
+}
+
+static ALWAYS_INLINE void
+probe_runs(Groups *groups, Selection rows, char **states, int width)
+{
+	const bool has_runs = comes_in_runs(groups->probes, rows.count, width);
+	RowList runs;
+	RowList heads;
+
+	probe_big(groups, has_runs ? keep_heads(groups->probes, rows, width, runs, heads) : rows,
+			  states, width);
+	if (has_runs)
+		foreach_row(row, rows)
+			states[row] = states[heads[runs[row_at]]];
 }
 
 /* In a small, sparse table nearly every key is in its first slot. */
@@ -300,7 +348,7 @@ probe_small(Groups *groups, Selection rows, char **states, int width)
 	static void name(Groups *groups, Selection rows, char **states) \
 	{ \
 		if (groups->count * 4 > SPARSE_SLOTS) \
-			probe_big(groups, rows, states, width); \
+			probe_runs(groups, rows, states, width); \
 		else \
 			probe_small(groups, rows, states, width); \
 	}

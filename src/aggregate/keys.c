@@ -29,6 +29,10 @@
 #define TAG_NULL 0xFF
 #define INLINE_TEXT (KEY_MAX_WIDTH * 8 - 1)
 
+/* Long texts are read in steps of this size. */
+#define STRIDE 32
+StaticAssertDecl(INLINE_TEXT + 1 >= STRIDE, "an interned text must be long");
+
 /* The bytes of a text or of a wide numeric, or else a value of the key's type. */
 typedef struct Atom
 {
@@ -44,13 +48,56 @@ typedef struct Interned
 } Interned;
 
 static ALWAYS_INLINE uint64
+hash_pair(const char *text, uint64 hash, uint64 other)
+{
+	return key_mix(load_word(text) ^ hash, load_word(text + 8) ^ other);
+}
+
+/* The last stride overlaps the one before it, so texts of up to two take the same branches. */
+static ALWAYS_INLINE uint64
+hash_long_text(uint64 seed, const char *text, uint32 size)
+{
+	const char *last = text + size - STRIDE;
+	const uint64 other = seed * KEY_MULTIPLIER;
+	uint64 left = seed + size;
+	uint64 right = ~left;
+
+	do
+	{
+		left = hash_pair(text, left, other);
+		right = hash_pair(text + 16, right, other);
+	} while ((text += STRIDE) < last);
+	return hash_pair(last, left, other) + hash_pair(last + 16, right, other);
+}
+
+static ALWAYS_INLINE bool
+same_long_texts(const char *left, const char *right, uint32 size)
+{
+	uint64 difference = 0;
+
+	if (size > 2 * STRIDE)
+		return memcmp(left, right, size) == 0;
+#pragma GCC unroll 4
+	for (uint32 at = 0; at < STRIDE; at += 8)
+		difference |= (load_word(left + at) ^ load_word(right + at)) |
+					  (load_word(left + size - 8 - at) ^ load_word(right + size - 8 - at));
+	return difference == 0;
+}
+
+static ALWAYS_INLINE uint64
 hash_text(uint64 seed, const char *text, uint32 size)
 {
 	uint64 hash = seed + size;
 	uint64 other = seed * KEY_MULTIPLIER;
 
-	for (; UNLIKELY(size > 16); text += 16, size -= 16)
-		hash = key_mix(load_word(text) ^ hash, load_word(text + 8) ^ other);
+	if (UNLIKELY(size > 16))
+	{
+		if (size >= STRIDE)
+			return hash_long_text(seed, text, size);
+		hash = hash_pair(text, hash, other);
+		text += 16;
+		size -= 16;
+	}
 	return key_mix((load_word(text) & first_bytes(size)) ^ hash,
 				   (load_word(text + 8) & next_bytes(size)) ^ other);
 }
@@ -111,7 +158,7 @@ hash_atom(Key *key, uint64 seed, Atom atom)
 #include "lib/simplehash.h"
 
 static const Atom *
-intern_hashed(Key *key, Atom atom, uint32 hash, MemoryContext memory)
+intern_hashed(Key *key, Atom atom, uint32 hash)
 {
 	bool found;
 
@@ -133,20 +180,27 @@ intern_hashed(Key *key, Atom atom, uint32 hash, MemoryContext memory)
 				  : key->type.by_value ? 0
 									   : datumGetSize(atom.value.datum, false, key->type.length);
 
-	/* The copy goes on into batches, whose texts are padded. */
-	entry->atom = MemoryContextAlloc(memory, sizeof(Atom) + size + TEXT_PADDING);
+	entry->atom = arena_allocate_aligned(&key->copies, sizeof(Atom) + size);
 	*entry->atom = atom;
 	if (!is_datum || !key->type.by_value)
 		entry->atom->value.text = memcpy(entry->atom + 1, atom.value.text, size);
 	return entry->atom;
 }
 
+static void
+begin_interning(Key *key, MemoryContext memory)
+{
+	if (key->interned != NULL)
+		return;
+	key->interned = interned_create(memory, 16, key);
+	key->copies = (Arena){.memory = memory};
+}
+
 static const Atom *
 intern(Key *key, Atom atom, MemoryContext memory)
 {
-	if (key->interned == NULL)
-		key->interned = interned_create(memory, 16, key);
-	return intern_hashed(key, atom, (uint32) hash_atom(key, key->seed, atom), memory);
+	begin_interning(key, memory);
+	return intern_hashed(key, atom, (uint32) hash_atom(key, key->seed, atom));
 }
 
 /*
@@ -158,14 +212,15 @@ intern_texts(Key *key, const Column *column, Selection rows, Selection places, u
 			 size_t stride, MemoryContext memory)
 {
 	uint32 hashes[BATCH_ROWS];
+	const Atom *guesses[BATCH_ROWS];
 
-	if (key->interned == NULL)
-		key->interned = interned_create(memory, 16, key);
+	begin_interning(key, memory);
 	foreach_row(place, places)
 	{
 		size_t row = rows.rows[place];
 
-		hashes[place] = (uint32) hash_text(key->seed, column->values[row].text, column->sizes[row]);
+		hashes[place] =
+			(uint32) hash_long_text(key->seed, column->values[row].text, column->sizes[row]);
 		__builtin_prefetch(&key->interned->data[hashes[place] & key->interned->sizemask]);
 	}
 	foreach_row(place, places)
@@ -173,17 +228,23 @@ intern_texts(Key *key, const Column *column, Selection rows, Selection places, u
 		const Interned *first = &key->interned->data[hashes[place] & key->interned->sizemask];
 		const Interned *second =
 			&key->interned->data[(hashes[place] + 1) & key->interned->sizemask];
-		uintptr_t atom = (uintptr_t) (first->hash == hashes[place] ? first : second)->atom;
+		const Interned *entry = first + (second - first) * (first->hash != hashes[place]);
 
-		__builtin_prefetch((const void *) atom);
-		__builtin_prefetch((const void *) (atom + sizeof(Atom) + column->sizes[rows.rows[place]]));
+		/* No entry is ever deleted, so an empty one is still zeros. */
+		guesses[place] = entry->atom;
+		__builtin_prefetch(entry->atom);
+		__builtin_prefetch((const void *) ((uintptr_t) entry->atom + sizeof(Atom) +
+										   column->sizes[rows.rows[place]]));
 	}
 	foreach_row(place, places)
 	{
 		Atom atom = {column->values[rows.rows[place]], column->sizes[rows.rows[place]]};
+		const Atom *copy = guesses[place];
 
-		words[place * stride] = little_endian(
-			(uintptr_t) intern_hashed(key, atom, hashes[place], memory) << 8 | TAG_LONG);
+		if (copy == NULL || copy->size != atom.size ||
+			!same_long_texts((const char *) (copy + 1), atom.value.text, atom.size))
+			copy = intern_hashed(key, atom, hashes[place]);
+		words[place * stride] = little_endian((uintptr_t) copy << 8 | TAG_LONG);
 	}
 }
 

@@ -50,6 +50,7 @@ typedef struct Key
 	uint64 seed;
 	Column *canonical;
 	struct interned_hash *interned;
+	Arena copies; /* of what is interned */
 	MemoryContext scratch;
 } Key;
 
