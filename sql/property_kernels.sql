@@ -60,17 +60,23 @@ SELECT keyed($$regexp_substr(t, '%1$s'); w ~ '%1$s'$$, '(?i)a+; a|b/; \ya; (a)\1
 SELECT keyed($$t SIMILAR TO '(a|b)_%%'; regexp_like(t, 'a.', 'n'); regexp_match(t, 'a', 'g')$$);
 
 -- Other texts.
-SELECT keyed($$lower(w COLLATE %1$s); upper(w COLLATE %1$s); w COLLATE %1$s ILIKE '%%É%%'; w COLLATE %1$s NOT ILIKE 'σ%%'$$, '"default"; "C"; english; turkish');
+SELECT keyed($$lower(w COLLATE %1$s); upper(w COLLATE %1$s); initcap(t || 'I''m_z@[`{' COLLATE %1$s); w COLLATE %1$s ILIKE '%%É%%'; w COLLATE %1$s NOT ILIKE 'σ%%'$$, '"default"; "C"; english; turkish');
 SELECT keyed($$hiveql.lower(w); hiveql.upper(w); replace(t, 'a', 'ééé'); replace(t, 'ab', ''); lpad(t, 5, '0'); rpad(t, 7, '*'); md5(w);
     split_part(t, '/', -1); string_to_array(t, 'ab'); (string_to_array(t, '/'))[2]; concat(n, m, m::date, f, z); concat(t, '-', NULL, n); concat_ws(',', 'é', f); initcap(w); translate(t, 'aé', 'x');
+    translate(t, 'aba/1', 'bxy'); translate(t, 'a', w); translate(t, 'a', 'é'); translate(t, '', 'a');
     t LIKE ANY ('{a%%,%%b,NULL}'); t NOT ILIKE ALL ('{a%%,%%b}'); id > ALL ('{5}'); 'a' = ANY (a); left(t, 1) <> ALL (a); (p).i = ANY (l); (p).t;
     u; c; u < md5('1')::uuid; c >= '00:50:01.5'; u IN (md5('1')::uuid, md5('2')::uuid)$$);
 SET work_mem = '64kB';
 SELECT twins.check('SELECT u, c, count(*), count(DISTINCT md5(t)::uuid::text) FROM v GROUP BY 1, 2', '');
 RESET work_mem;
 
+-- Keys that come in runs, and long ones that differ in one byte.
+CALL make('runs', 'k int, t text', $$SELECT nullif(i / 3 % 9000, 8000), overlay(repeat('x', 30 + i / 3 % 70) PLACING 'y' FROM 1 + i / 210 % 99)
+    FROM generate_series(1, 40000) i$$);
+SELECT twins.check('SELECT k, count(*) FROM runs GROUP BY 1; SELECT t, count(*) FROM runs GROUP BY 1; SELECT k, t, count(*) FROM runs WHERE k % 7 > 0 GROUP BY 1, 2');
+
 -- Numbers.
-SELECT keyed('(%s)::text', $$n / n2; n / 3; id / n; n % n2; round(n / n2, 2); floor(n / 7); ceil(n / 7); n / 7 + n2; n / 7 * id; (n / 7)::numeric(40, 4);
+SELECT keyed('(%s)::text', $$n / n2; n / 3; id / n; (id - id) * n / n2; id / (id % 9 + 1.0); n / 7 / n2; n % n2; round(n / n2, 2); floor(n / 7); ceil(n / 7); n / 7 + n2; n / 7 * id; (n / 7)::numeric(40, 4);
     (n % 1000 / 7)::int; f::numeric; (f / 7)::numeric; ln(abs(f)); log(abs(f)); exp(f / 1e30); cbrt(f); sin(f); cos(f); power(f, 3); id & 5 | 64 # id$$);
 SELECT twins.check('SELECT id % 300, avg(n), sum(n / 7), avg(id) FROM v GROUP BY 1');
 SELECT twins.compare(ARRAY(SELECT format(query, key, direction, rows) FROM

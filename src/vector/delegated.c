@@ -2,7 +2,8 @@
  * delegated.c
  *		Functions whose kernel is PostgreSQL's own code, called for each row of a column.
  *
- * Their work outweighs the call, or their own kernel does not accept the collation.  Unlike in a fallback, their arguments stay on kernels.
+ * Their work outweighs the call, or their own kernel does not accept the collation.  Unlike in a
+ * fallback, their arguments stay on kernels.
  */
 #include "vector/kernel.h"
 
@@ -39,8 +40,6 @@ const Kernel delegated_kernels[] = {
 	DELEGATED(F_MAKE_DATE),
 	DELEGATED(F_TO_DATE),
 	DELEGATED(F_TO_TIMESTAMP_TEXT_TEXT),
-	DELEGATED(F_INITCAP),
-	DELEGATED(F_TRANSLATE),
 	DELEGATED(F_ARRAY_TO_STRING_ANYARRAY_TEXT),
 	DELEGATED(F_ARRAY_POSITION_ANYCOMPATIBLEARRAY_ANYCOMPATIBLE),
 	DELEGATED(F_JSONB_EXTRACT_PATH_TEXT),

@@ -8,6 +8,7 @@
 #include <openssl/evp.h>
 
 #include "utils/builtins.h"
+#include "utils/formatting.h"
 
 #include "vector/builder.h"
 #include "vector/nodes.h"
@@ -38,6 +39,82 @@ DEFINE_KERNEL(change_each_case)
 }
 
 PREPARED_KERNEL(change_case, -1, prepare_case, change_each_case)
+
+/* Only where a word is a run of letters and digits, which under ICU it is not. */
+static void *
+prepare_initials(KernelCall *call, const char *unused)
+{
+	static const char sample[] = "i'i i_i i.i 1i";
+	CaseMap *map = text_case_map(call->collation, false);
+
+	return map && strcmp(str_initcap(sample, strlen(sample), call->collation), "I'I I_I I.I 1i") ==
+					   0
+			   ? map
+			   : NULL;
+}
+
+DEFINE_KERNEL(capitalize_each)
+{
+	if (!text_is_ascii(call->args[0], row))
+		return false;
+
+	const char *text = ARG(0).text;
+	const int32 length = *size = ARG_SIZE(0);
+	char *out = arena_allocate(call->arena, length);
+	bool is_in_word = false;
+
+	result->text = out;
+	for (int32 at = 0; at < length; at++)
+	{
+		char byte = text[at];
+		bool is_letter = (uint8) ((byte | 0x20) - 'a') < 26;
+
+		out[at] = (char) ((byte & ~(is_letter << 5)) | (is_letter & is_in_word) << 5);
+		is_in_word = is_letter | ((uint8) (byte - '0') < 10);
+	}
+	return true;
+}
+
+PREPARED_KERNEL(capitalize, -1, prepare_initials, capitalize_each)
+
+/* What each byte becomes, or NUL if it is dropped.  No character of several bytes has one of ASCII. */
+static void *
+prepare_translation(KernelCall *call, const char *from)
+{
+	const Column *to = call->args[2];
+
+	if (!call->expr->args[2]->is_scalar || !text_is_ascii(call->args[1], 0) ||
+		!text_is_ascii(to, 0))
+		return NULL;
+
+	char *bytes = palloc(256);
+
+	for (int byte = 0; byte < 256; byte++)
+		bytes[byte] = (char) byte;
+	for (int32 at = call->args[1]->sizes[0]; at-- > 0;)
+		bytes[(uint8) from[at]] = (char) (at < to->sizes[0] ? to->values[0].text[at] : '\0');
+	return bytes;
+}
+
+DEFINE_KERNEL(translate_each)
+{
+	const char *bytes = call->state;
+	const char *end = ARG(0).text + ARG_SIZE(0);
+	char *out = arena_allocate(call->arena, ARG_SIZE(0));
+
+	result->text = out;
+	for (const char *in = ARG(0).text; in < end; in++)
+	{
+		char byte = bytes[(uint8) *in];
+
+		*out = byte;
+		out += byte != '\0';
+	}
+	*size = (int32) (out - result->text);
+	return true;
+}
+
+PREPARED_KERNEL(translate_bytes, 1, prepare_translation, translate_each)
 
 static ALWAYS_INLINE bool
 finish(Builder *out, Value *result, int32 *size)
@@ -153,6 +230,8 @@ has_modest_counts(Oid collation, List *args)
 const Kernel text_edit_kernels[] = {
 	KERNEL(F_LOWER_TEXT, change_case, false),
 	KERNEL(F_UPPER_TEXT, change_case, true),
+	KERNEL(F_INITCAP, capitalize, 0),
+	KERNEL(F_TRANSLATE, translate_bytes, 0),
 	{F_REPLACE, replace, 0, text_search_by_bytes},
 	{F_LPAD_TEXT_INT4_TEXT, pad, true, has_modest_counts},
 	{F_RPAD_TEXT_INT4_TEXT, pad, false, has_modest_counts},
