@@ -1,6 +1,7 @@
 /*
  * compat.h
- *		Every difference between PostgreSQL 15 to 18.  Server code includes this first.
+ *		The differences between PostgreSQL 15 to 18, but for those in compat_*.h.  Server code
+ *		includes this first.
  */
 #ifndef HIVE_COMPAT_H
 #define HIVE_COMPAT_H

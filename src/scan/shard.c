@@ -49,18 +49,10 @@ shard_keeps(const Listing *listing)
 List *
 shard_stamps(const Table *table)
 {
-	const char *root = glob_of_location(table).root;
-	List *directories = list_make1(storage_resolve(table->storage, *root ? root : "/"));
+	List *directories = lcons(glob_resolve_root(table), placements_resolve(table));
 	List *stamps = NIL;
 	ListCell *cell;
 
-	foreach(cell, table->placements)
-	{
-		const char *location = ((Placement *) lfirst(cell))->location;
-
-		if (location != NULL)
-			directories = lappend(directories, storage_resolve(table->storage, location));
-	}
 	foreach(cell, controls_read(table->storage, directories))
 		stamps = lappend(stamps, makeString((char *) control_state(lfirst(cell), true)));
 	return stamps;

@@ -10,17 +10,11 @@
 
 #define DIGITS "0123456789"
 
-/* The data column with exactly that name, or else with that name in another case. */
 static AttrNumber
 find_column(const Table *table, const char *name, const char *option)
 {
-	AttrNumber found = InvalidAttrNumber;
+	AttrNumber found = table_find_column(table, name, true);
 
-	for (int number = table->descriptor->natts; number >= 1; number--)
-		if (table->columns[number - 1].role == COLUMN_DATA &&
-			(found ? strcmp : pg_strcasecmp)(NameStr(table_attribute(table, number)->attname),
-											 name) == 0)
-			found = (AttrNumber) number;
 	if (found == InvalidAttrNumber)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
 				errmsg("\"%s\" in option \"%s\" is not a data column of foreign table \"%s\"", name,
@@ -165,12 +159,6 @@ buckets_describe(const Table *table)
 		buckets->sort_keys[buckets->sort_count++] = take_sort_key(table, &order);
 	while (*order++ == ',');
 	return buckets;
-}
-
-void
-buckets_check(const Table *table)
-{
-	buckets_describe(table);
 }
 
 void

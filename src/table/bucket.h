@@ -44,9 +44,6 @@ typedef struct Buckets
 /* NULL if the table has none.  Raises an error if the bucket options don't fit the columns. */
 extern Buckets *buckets_describe(const Table *table);
 
-/* Only for that error. */
-extern void buckets_check(const Table *table);
-
 /* Raises an error unless each key has a hash.  A table that fails this can still be read. */
 extern void buckets_check_writable(const Table *table, const Buckets *buckets);
 

@@ -56,6 +56,14 @@ glob_of_location(const Table *table)
 	return glob;
 }
 
+char *
+glob_resolve_root(const Table *table)
+{
+	const char *root = glob_of_location(table).root;
+
+	return storage_resolve(table->storage, *root ? root : "/");
+}
+
 bool
 glob_matches(const Glob *glob, int depth, const char *name)
 {

@@ -19,4 +19,7 @@ typedef struct Glob
 extern Glob glob_of_location(const Table *table);
 extern bool glob_matches(const Glob *glob, int depth, const char *name);
 
+/* The root of a table's location, resolved. */
+extern char *glob_resolve_root(const Table *table);
+
 #endif

@@ -28,6 +28,13 @@ typedef enum Serde
 	SERDE_UNKNOWN,
 } Serde;
 
+/* Where a list names a property for the last time. */
+typedef struct Last
+{
+	const char *name;
+	const ListCell *cell;
+} Last;
+
 static const struct
 {
 	const char *class;
@@ -61,16 +68,21 @@ hive_property_set(List *properties, const char *name, const char *value)
 List *
 hive_properties_add(List *properties, const char *prefix, List *added)
 {
+	List *all = list_copy(properties);
+	List *kept = NIL;
+	HTAB *lasts = path_map(sizeof(Last));
 	ListCell *cell;
 
 	foreach(cell, added)
-	{
-		CHECK_FOR_INTERRUPTS();
-		properties = hive_property_set(
-			properties, psprintf("%s%s", prefix, lfirst_node(DefElem, cell)->defname),
-			defGetString(lfirst(cell)));
-	}
-	return properties;
+		all = lappend(all, makeDefElem(psprintf("%s%s", prefix, lfirst_node(DefElem, cell)->defname),
+									   (Node *) makeString(pstrdup(defGetString(lfirst(cell)))), -1));
+	foreach(cell, all)
+		((Last *) path_map_enter(lasts, lfirst_node(DefElem, cell)->defname, sizeof(Last)))->cell = cell;
+	foreach(cell, all)
+		if (((Last *) path_map_find(lasts, lfirst_node(DefElem, cell)->defname))->cell == cell)
+			kept = lappend(kept, lfirst(cell));
+	hash_destroy(lasts);
+	return kept;
 }
 
 List *

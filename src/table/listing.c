@@ -119,6 +119,7 @@ keeps(Listing *listing, Level level, const StorageEntry *entry)
 	return listing->keeps == NULL || listing->keeps(listing, level.key, level.place, entry->name);
 }
 
+/* Unlike path_join, it takes "" for "/", as a Glob's root does. */
 static char *
 join_path(const char *parent, const char *name)
 {
@@ -541,13 +542,9 @@ walk_table(Listing *listing, const char *resolved, Glob glob, Lookahead *ahead)
 	ListCell *cell;
 
 	foreach(cell, table->placements)
-	{
-		const Placement *placement = lfirst(cell);
-
-		path_set_add(walk.placed, placement->directory);
-		if (placement->location != NULL)
-			path_set_add(walk.placed, storage_resolve(table->storage, placement->location));
-	}
+		path_set_add(walk.placed, ((Placement *) lfirst(cell))->directory);
+	foreach(cell, placements_resolve(table))
+		path_set_add(walk.placed, lfirst(cell));
 	listing->root_length = strlen(root.path);
 	listing->is_cut = false;
 	walk_root(&walk, root);
@@ -567,13 +564,9 @@ has_remote_path(const Table *table)
 {
 	ListCell *cell;
 
-	foreach(cell, table->placements)
-	{
-		const char *location = ((Placement *) lfirst(cell))->location;
-
-		if (location != NULL && !path_is_local(location))
+	foreach(cell, placements_locations(table->placements))
+		if (!path_is_local((char *) lfirst(cell)))
 			return true;
-	}
 	return !path_is_local(table->path);
 }
 

@@ -12,6 +12,7 @@
 
 #include "storage/path.h"
 #include "table/partition.h"
+#include "texts.h"
 
 static NO_RETURN void
 refuse(const char *detail)
@@ -82,6 +83,32 @@ placements_print(const Storage *storage, List *placements)
 	}
 	appendStringInfoChar(&text, '}');
 	return text.data;
+}
+
+List *
+placements_locations(List *placements)
+{
+	List *locations = NIL;
+	ListCell *cell;
+
+	foreach(cell, placements)
+		if (((Placement *) lfirst(cell))->location != NULL)
+			locations = texts_add(locations, ((Placement *) lfirst(cell))->location);
+	return locations;
+}
+
+List *
+placements_resolve(const Table *table)
+{
+	List *locations = placements_locations(table->placements);
+	ListCell *cell;
+
+	foreach(cell, locations)
+	{
+		CHECK_FOR_INTERRUPTS();
+		lfirst(cell) = storage_resolve(table->storage, lfirst(cell));
+	}
+	return locations;
 }
 
 void

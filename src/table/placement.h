@@ -26,6 +26,10 @@ extern List *placements_parse(const Storage *storage, const char *option);
 /* The option's value; NULL for none. */
 extern char *placements_print(const Storage *storage, List *placements);
 
+/* The locations of those that are not hidden; and the same for a table's, resolved. */
+extern List *placements_locations(List *placements);
+extern List *placements_resolve(const Table *table);
+
 /* Raises an error unless each is a whole partition of the table. */
 extern void placements_check(const Table *table);
 

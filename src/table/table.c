@@ -57,20 +57,28 @@ role_of(Oid table, Form_pg_attribute attribute)
 	return role;
 }
 
-/* The data column with exactly that name, or else with that name in another case. */
-static AttrNumber
-find_key(const Table *table, const char *name)
+AttrNumber
+table_find_column(const Table *table, const char *name, bool is_data)
 {
 	AttrNumber found = InvalidAttrNumber;
 
 	for (int number = 1; number <= table->descriptor->natts; number++)
 	{
 		const char *candidate = NameStr(table_attribute(table, number)->attname);
+		ColumnRole role = table->columns[number - 1].role;
 
-		if (table->columns[number - 1].role != COLUMN_ABSENT &&
+		if ((is_data ? role == COLUMN_DATA : role != COLUMN_ABSENT) &&
 			(found == InvalidAttrNumber ? pg_strcasecmp : strcmp)(candidate, name) == 0)
 			found = (AttrNumber) number;
 	}
+	return found;
+}
+
+static AttrNumber
+find_key(const Table *table, const char *name)
+{
+	AttrNumber found = table_find_column(table, name, false);
+
 	if (found == InvalidAttrNumber)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
 				errmsg("partition key \"%s\" is not a column of foreign table \"%s\"", name,

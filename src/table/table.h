@@ -54,6 +54,9 @@ extern Table *table_of_result(Storage *storage, const char *name, TupleDesc desc
 /* Is it a foreign table of this wrapper? */
 extern bool table_is_ours(Oid relation);
 
+/* The column, or the data column, with exactly that name or else with it in another case; or 0. */
+extern AttrNumber table_find_column(const Table *table, const char *name, bool is_data);
+
 /* The value of a file_name column. */
 extern Datum table_file_name(const Table *table, const char *path);
 

@@ -109,12 +109,8 @@ has_local_path(const Table *table)
 	bool is_local = !table->is_managed && path_is_local(table->path);
 	ListCell *cell;
 
-	foreach(cell, table->placements)
-	{
-		const char *location = ((Placement *) lfirst(cell))->location;
-
-		is_local |= location != NULL && path_is_local(location);
-	}
+	foreach(cell, placements_locations(table->placements))
+		is_local |= path_is_local((char *) lfirst(cell));
 	return is_local;
 }
 
@@ -156,8 +152,6 @@ hive_validator(PG_FUNCTION_ARGS)
 	const char *id = options_find(options, WAREHOUSE_ID_OPTION);
 	const char *location = options_of_table(options).location;
 	bool names_path = location != NULL;
-	List *locations = names_path ? list_make1(pstrdup(location)) : NIL;
-	ListCell *cell;
 
 	if (id != NULL && (names_path || strlen(id) != WAREHOUSE_ID_LENGTH ||
 					   id[strspn(id, "0123456789abcdef")] != '\0'))
@@ -167,11 +161,11 @@ hive_validator(PG_FUNCTION_ARGS)
 					: errmsg("invalid value for option \"" WAREHOUSE_ID_OPTION "\": \"%s\"", id),
 				errhint("The option \"" WAREHOUSE_ID_OPTION
 						"\" is set when a table is made without a location."));
-	foreach(cell, placements_parse(NULL, options_find(options, PLACEMENT_OPTION)))
-		if (((Placement *) lfirst(cell))->location != NULL)
-			locations =
-				lappend(locations, unconstify(char *, ((Placement *) lfirst(cell))->location));
-	check_locations(options, locations);
+
+	List *locations =
+		placements_locations(placements_parse(NULL, options_find(options, PLACEMENT_OPTION)));
+
+	check_locations(options, names_path ? lcons(pstrdup(location), locations) : locations);
 	PG_RETURN_VOID();
 }
 
@@ -180,7 +174,7 @@ static void
 check_table(const Table *table)
 {
 	line_format_check(&table->dialect, &table->schema);
-	buckets_check(table);
+	buckets_describe(table);
 	placements_check(table);
 	for (int i = 0; i < table->schema.count; i++)
 	{

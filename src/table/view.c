@@ -97,9 +97,7 @@ create_view(void)
 static TableView
 view_table(View *view, const Table *table)
 {
-	Glob glob = glob_of_location(table);
-
-	return (TableView){view, storage_resolve(table->storage, *glob.root ? glob.root : "/")};
+	return (TableView){view, glob_resolve_root(table)};
 }
 
 static int
@@ -122,18 +120,11 @@ common_directory(List *paths)
 List *
 view_cover_placements(const Table *table)
 {
-	List *locations = NIL;
+	List *locations = placements_resolve(table);
 	List *cover = NIL;
 	List *store = NIL;
 	ListCell *cell;
 
-	foreach(cell, table->placements)
-	{
-		const Placement *placement = lfirst(cell);
-
-		if (placement->location != NULL)
-			locations = lappend(locations, storage_resolve(table->storage, placement->location));
-	}
 	list_sort(locations, compare_paths);
 	if (list_length(locations) <= MAX_LOCATION_LOCKS)
 		return locations;
@@ -333,12 +324,9 @@ view_verify(const Table *table, TableView seen)
 		if (path_below(directory, seen.root) || path_below(seen.root, directory))
 			directories = lappend(directories, (void *) directory);
 	}
-	foreach(cell, table->placements)
+	foreach(cell, placements_resolve(table))
 	{
-		const char *location = ((Placement *) lfirst(cell))->location;
-		const Watch *watch =
-			location ? path_map_find(seen.view->watches, storage_resolve(table->storage, location))
-					 : NULL;
+		const Watch *watch = path_map_find(seen.view->watches, lfirst(cell));
 
 		if (watch != NULL && watch->is_verified)
 			directories = lappend(directories, (void *) watch->directory);
