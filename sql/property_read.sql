@@ -90,8 +90,17 @@ SELECT DISTINCT * FROM compare('SELECT count(*) FROM %s', '{1,61,1000000}', '{0,
 SELECT DISTINCT * FROM compare('SELECT last, n FROM %s WHERE i4 > 0', '{5,1000000}', '{0,2}');
 SELECT DISTINCT * FROM compare('SELECT * FROM %s WHERE n > 0 AND b LIMIT 1000', '{500,1000000}', '{0}');
 
--- Files of random quotes, delimiters and line ends, many of them damaged, mean the same in splits.
+-- Under a LIMIT the first split is shorter, and ends elsewhere for each count.
 CALL t.use_workers(0);
+SET hive_fdw.split_size = 3000;
+SELECT count(*) AS comparisons,
+       count(*) FILTER (WHERE t.outcome(format('TABLE %s LIMIT %s', name, wanted))
+                              <> t.outcome(format('TABLE heap LIMIT %s', wanted))) AS mismatches
+FROM dialects, generate_series(1, 40) wanted;
+RESET hive_fdw.split_size;
+SELECT t.plan('TABLE quoted LIMIT 1', 'Bytes Read');
+
+-- Files of random quotes, delimiters and line ends, many of them damaged, mean the same in splits.
 CREATE FUNCTION soup(options text, OUT is_damaged boolean, OUT mismatches int) LANGUAGE plpgsql AS $$
 DECLARE
     content text;

@@ -36,10 +36,10 @@ announce(Claims *claims, const Work *work, Run *run, StorageFile *handle)
 		 i < work->file_count && work->files[i].first_unit < run->end; i++)
 	{
 		const WorkFile *file = &work->files[i];
-		int64 start = (run->next - file->first_unit) * work->split_size;
+		int64 start = work_split_start(work, i, run->next - file->first_unit);
 		int64 end = run->end == file->first_unit + file->splits
 						? file->wanted
-						: (run->end - file->first_unit) * work->split_size;
+						: work_split_start(work, i, run->end - file->first_unit);
 
 		if (start > 0 && file != claims->last_file)
 			storage_expect(handle, work_path(work, i), &file->version, 0, HEAD_BYTES);

@@ -75,8 +75,8 @@ effect_of_split(Feed *feed, int64 split)
 
 	if (!await_effect(feed, unit, &effect))
 	{
-		effect = reader_probe_split(feed->reader, split * work->split_size,
-									(split + 1) * work->split_size);
+		effect = reader_probe_split(feed->reader, work_split_start(work, feed->file, split),
+									work_split_start(work, feed->file, split + 1));
 		work_publish_effect(work, unit, effect);
 	}
 	return effect;
@@ -137,8 +137,9 @@ start_piece(Feed *feed, int index)
 {
 	const WorkFile *file = &feed->work->files[index];
 	int64 split = feed->unit - file->first_unit;
-	int64 start = split * feed->work->split_size;
-	int64 end = split + 1 == file->splits ? file->wanted : start + feed->work->split_size;
+	int64 start = work_split_start(feed->work, index, split);
+	int64 end =
+		split + 1 == file->splits ? file->wanted : work_split_start(feed->work, index, split + 1);
 	bool is_part = file->splits > 1 || end < file->version.size;
 
 	open_file(feed, index, split > 0 ? 0 : is_part ? end : PG_INT64_MAX);

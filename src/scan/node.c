@@ -76,13 +76,15 @@ begin_scan(CustomScanState *node, EState *estate, int executor_flags)
 	HiveScan *scan = (HiveScan *) node;
 	CustomScan *plan = (CustomScan *) node->ss.ps.plan;
 
-	scan->flags = intVal(linitial(plan->custom_private));
+	scan->flags = intVal(list_nth(plan->custom_private, SCAN_ITEM_FLAGS));
 	scan->table = table_describe(node->ss.ss_currentRelation);
 	if (plan->custom_scan_tlist != NIL)
 		markers_extend(scan->table);
-	scan->lister.sample = marker_sample(lsecond(plan->custom_private));
-	scan->lister.is_lazy = scan->flags & SCAN_HAS_LIMIT && !plan->scan.plan.parallel_aware;
-	storage_act_as(scan->table->storage, (Oid) intVal(lthird(plan->custom_private)));
+	scan->lister.sample = marker_sample(list_nth(plan->custom_private, SCAN_ITEM_SAMPLE));
+	if (!plan->scan.plan.parallel_aware)
+		scan->lister.limit_bytes = intVal(list_nth(plan->custom_private, SCAN_ITEM_LIMIT_BYTES));
+	storage_act_as(scan->table->storage,
+				   (Oid) intVal(list_nth(plan->custom_private, SCAN_ITEM_ROLE)));
 	scan->reads_fields = reads_fields(scan->table, &plan->scan.plan);
 	compile_plan(scan, &plan->scan.plan);
 	pruner_init(&scan->lister.pruner, scan->table, usable_conditions(plan), estate, &node->ss.ps);

@@ -3,7 +3,7 @@
  *		The executor's scan node.  It gives rows to any parent, or batches to one of ours.
  *
  * In its plan, "qual" is the filter on rows, custom_exprs are the conditions that prune, and
- * custom_private has its ScanFlags and then the call that asks for a sample (markers.h), or NULL.
+ * custom_private has the ScanItems.
  */
 #ifndef HIVE_SCAN_NODE_H
 #define HIVE_SCAN_NODE_H
@@ -16,8 +16,15 @@ typedef enum ScanFlag
 {
 	SCAN_MAY_STOP_EARLY = 1, /* there is a LIMIT or the like above it */
 	SCAN_HAS_KEY_CONDITION = 2,
-	SCAN_HAS_LIMIT = 4, /* it is meant to stop early, as that of a cursor is not */
 } ScanFlag;
+
+typedef enum ScanItem
+{
+	SCAN_ITEM_FLAGS,
+	SCAN_ITEM_SAMPLE,	   /* the call that asks for one (markers.h), or NULL */
+	SCAN_ITEM_ROLE,		   /* whose user mappings are used; 0 for the current one */
+	SCAN_ITEM_LIMIT_BYTES, /* about how much text a LIMIT needs; 0 if there is none */
+} ScanItem;
 
 extern const CustomScanMethods scan_methods;
 

@@ -273,6 +273,16 @@ may_stop_early(const PlannerInfo *root)
 		   query->groupClause == NIL;
 }
 
+/* With half as much to spare.  A cursor is planned for a fraction of its rows, but has no limit. */
+static int
+limit_bytes(const PlannerInfo *root, const RelOptInfo *rel)
+{
+	if (!may_stop_early(root) || root->tuple_fraction < 1)
+		return 0;
+	return (int) Min(1 + 1.5 * scan_estimated_bytes(rel) * root->tuple_fraction / rel->rows,
+					 INT_MAX);
+}
+
 static Expr *
 find_sample(List *clauses)
 {
@@ -305,13 +315,12 @@ make_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *target_lis
 
 	if (may_stop_early(root) || contain_volatile_functions((Node *) plan->scan.plan.qual))
 		flags |= SCAN_MAY_STOP_EARLY;
-	if (may_stop_early(root) && root->tuple_fraction >= 1)
-		flags |= SCAN_HAS_LIMIT;
 	if (scan->has_key_condition)
 		flags |= SCAN_HAS_KEY_CONDITION;
 	plan->flags = path->flags;
 	plan->custom_private =
-		list_make3(makeInteger(flags), find_sample(clauses), makeInteger((int) rel->userid));
+		list_make4(makeInteger(flags), find_sample(clauses), makeInteger((int) rel->userid),
+				   makeInteger(limit_bytes(root, rel)));
 	plan->methods = &scan_methods;
 	return &plan->scan.plan;
 }

@@ -13,6 +13,9 @@
 /* A split is held in memory whole. */
 #define MAX_SPLIT ((int64) 8 * 1024 * 1024)
 
+/* Under a LIMIT.  A shorter one is no quicker. */
+#define SHORTEST_FIRST_SPLIT 1024
+
 /* Of the range that one request to a remote store fetches, when processes share a file. */
 #define SHORTEST_RUN ((int64) 4 * 1024 * 1024)
 #define LONGEST_RUN ((int64) 64 * 1024 * 1024)
@@ -24,7 +27,7 @@
 /* A sample that is not exact takes whole blocks, of HDFS's usual size. */
 #define SAMPLE_BLOCK ((int64) 128 * 1024 * 1024)
 
-/* Of a lazy lister.  Each listing starts from the first file again, so there are only three. */
+/* Under a LIMIT.  Each listing starts from the first file again, so there are only three. */
 #define FIRST_LISTING 256
 #define SECOND_LISTING 8192
 
@@ -152,6 +155,13 @@ choose_runs(Work *work, const Table *table)
 	}
 }
 
+int64
+work_split_start(const Work *work, int file, int64 split)
+{
+	return file == 0 && split > 0 ? work->first_split_size + (split - 1) * work->split_size
+								  : split * work->split_size;
+}
+
 /* The first new file starts a unit. */
 static void
 divide(Work *work, int first_new)
@@ -162,10 +172,11 @@ divide(Work *work, int first_new)
 	{
 		WorkFile *file = &work->files[i];
 		int64 size = file->wanted;
+		int64 rest = Max(size - work_split_start(work, i, 1), 0);
 		bool compressed = codec_named_by(work_path(work, i));
 		int64 weight = weigh(size, compressed);
 
-		file->splits = compressed ? 1 : Max(1, (size + work->split_size - 1) / work->split_size);
+		file->splits = compressed ? 1 : 1 + (rest + work->split_size - 1) / work->split_size;
 		file->is_stream = compressed && weight > work->split_size;
 		if (weight > room || i == first_new)
 		{
@@ -237,6 +248,10 @@ make_work(WorkLister *lister, int64 split_size, int first_new)
 	}
 	work->processes = lister->workers + 1;
 	choose_runs(work, listing->table);
+	work->first_split_size =
+		lister->limit_bytes > 0 && !work->is_remote
+			? Min(Max(lister->limit_bytes, SHORTEST_FIRST_SPLIT), work->split_size)
+			: work->split_size;
 	divide(work, first_new);
 	work_rewind(work);
 	return work;
@@ -246,8 +261,8 @@ make_work(WorkLister *lister, int64 split_size, int first_new)
 Work *
 work_list(WorkLister *lister, int64 split_size)
 {
-	bool is_lazy = lister->is_lazy && lister->memo == NULL && lister->pruner.buckets == NULL &&
-				   lister->sample.kind != MARKER_SAMPLE_SIZE;
+	bool is_lazy = lister->limit_bytes > 0 && lister->memo == NULL &&
+				   lister->pruner.buckets == NULL && lister->sample.kind != MARKER_SAMPLE_SIZE;
 
 	list_files(lister, NULL, is_lazy ? FIRST_LISTING : 0);
 	return make_work(lister, split_size, 0);

@@ -32,6 +32,7 @@ typedef struct Work
 	size_t size;
 	size_t root_length; /* see Listing */
 	int64 split_size;
+	int64 first_split_size; /* of the first file */
 	int64 total_bytes;
 	int64 unit_count;
 	int file_count;
@@ -67,7 +68,9 @@ typedef struct WorkLister
 	int workers;	 /* that may help */
 	ShardMemo *memo; /* may be NULL */
 	ScanSample sample;
-	bool is_lazy; /* few rows may be wanted, so it starts with some of the files */
+
+	/* If not 0, only so much may be wanted: it starts with some of the files, and a short split. */
+	int64 limit_bytes;
 
 	/* The rest is private. */
 	StringInfoData files;
@@ -96,6 +99,9 @@ extern int64 work_fair_share(Work *work);
 
 /* What it costs to read so many bytes of a file, in bytes of plain text. */
 extern int64 work_weight(const Work *work, int file, int64 bytes);
+
+/* Where a split of a file starts, and so where the one before it ends. */
+extern int64 work_split_start(const Work *work, int file, int64 split);
 
 /* The first file that has a part in a unit. */
 extern int work_first_file(const Work *work, int64 unit);

@@ -74,10 +74,12 @@ hive_properties_add(List *properties, const char *prefix, List *added)
 	ListCell *cell;
 
 	foreach(cell, added)
-		all = lappend(all, makeDefElem(psprintf("%s%s", prefix, lfirst_node(DefElem, cell)->defname),
-									   (Node *) makeString(pstrdup(defGetString(lfirst(cell)))), -1));
+		all =
+			lappend(all, makeDefElem(psprintf("%s%s", prefix, lfirst_node(DefElem, cell)->defname),
+									 (Node *) makeString(pstrdup(defGetString(lfirst(cell)))), -1));
 	foreach(cell, all)
-		((Last *) path_map_enter(lasts, lfirst_node(DefElem, cell)->defname, sizeof(Last)))->cell = cell;
+		((Last *) path_map_enter(lasts, lfirst_node(DefElem, cell)->defname, sizeof(Last)))->cell =
+			cell;
 	foreach(cell, all)
 		if (((Last *) path_map_find(lasts, lfirst_node(DefElem, cell)->defname))->cell == cell)
 			kept = lappend(kept, lfirst(cell));
