@@ -86,6 +86,8 @@ endif
 xlocale.h:
 	echo '#include <locale.h>' > $@
 
+# Every session and worker would otherwise search all of the server's libraries for our own functions.
+SHLIB_LINK += -Wl,-Bsymbolic-functions
 SHLIB_LINK += -lz -lcrypto $(foreach l,zstd bz2 lz4 snappy xml2,$(call with,$(l),-l$(l))) \
 	$(call with,pcre2,-lpcre2-8) $(call with,curl,-ldl -lexpat)
 
