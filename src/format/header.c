@@ -90,6 +90,16 @@ HeaderMatch
 header_match(const Schema *schema, char **names, int width, int *field_of)
 {
 	HeaderMatch match = {.extra_field = -1, .repeated_field = -1};
+	int same = 0;
+
+	/* Most headers have just the columns' names. */
+	for (; same < Min(width, schema->count) && strcmp(names[same], schema->columns[same].name) == 0;
+		 same++)
+		field_of[same] = same;
+	match.shares_a_name = same > 0;
+	if (same == width && same == schema->count)
+		return match;
+
 	char **simple_columns = palloc(schema->count * sizeof(char *));
 	int *column_of = palloc(width * sizeof(int));
 	bool *in_place = palloc0(schema->count * sizeof(bool));

@@ -40,14 +40,18 @@ static double
 measure_row(Storage *storage, const char *path, const StorageVersion *version)
 {
 	StorageFile *file = storage_handle(storage);
-	char sample[SAMPLED_BYTES];
+	char sample[1 + SAMPLED_BYTES];
 	int lines = 1;
 
 	storage_open(file, path, version);
-	storage_read(file, sample, SAMPLED_BYTES, (version->size - SAMPLED_BYTES) / 2);
+	storage_read(file, sample + 1, SAMPLED_BYTES, (version->size - SAMPLED_BYTES) / 2);
 	storage_close(file);
-	for (int i = 1; i < SAMPLED_BYTES; i++)
-		lines += is_line_end(sample[i]) && !is_line_end(sample[i - 1]);
+
+	/* With a round count and no branch, the compiler vectorizes this. */
+	sample[0] = '\n';
+	for (int i = 0; i < SAMPLED_BYTES; i++)
+		lines += ((sample[i + 1] == '\n') | (sample[i + 1] == '\r')) & (sample[i] != '\n') &
+				 (sample[i] != '\r');
 	return (double) SAMPLED_BYTES / lines;
 }
 

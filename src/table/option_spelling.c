@@ -76,7 +76,7 @@ read_value_options(List *options, const Spelling *table)
 Spelling
 options_column_spelling(List *options, const Spelling *table)
 {
-	Spelling spelling = read_value_options(options, table);
+	Spelling spelling = options != NIL ? read_value_options(options, table) : *table;
 	const char *marker = options_find(options, "null");
 
 	/* The validator of a column knows nothing of the table, not even its marker. */

@@ -40,13 +40,13 @@ column_options(Oid table, Form_pg_attribute attribute, List *table_options)
 }
 
 static ColumnRole
-role_of(Oid table, Form_pg_attribute attribute)
+role_of(Form_pg_attribute attribute, List *options)
 {
 	/* 'v' is a virtual generated column, from PostgreSQL 18 on. */
 	if (attribute->attisdropped || attribute->attgenerated == 'v')
 		return COLUMN_ABSENT;
 
-	ColumnRole role = options_of_column(column_options(table, attribute, NIL));
+	ColumnRole role = options_of_column(options);
 	Oid type = attribute->atttypid;
 	bool is_text = type == TEXTOID || (type == VARCHAROID && attribute->atttypmod < 0);
 
@@ -101,6 +101,7 @@ describe(Storage *storage, const char *name, TupleDesc descriptor, List *option_
 	TableOptions options = options_of_table(option_list);
 	int count = descriptor->natts;
 	Table *table = palloc(sizeof(Table));
+	List **own_options = palloc(count * sizeof(List *));
 	ListCell *cell;
 
 	*table = (Table){
@@ -120,7 +121,10 @@ describe(Storage *storage, const char *name, TupleDesc descriptor, List *option_
 		.keys = palloc(list_length(options.key_names) * sizeof(AttrNumber))};
 
 	for (int i = 0; i < count; i++)
-		table->columns[i].role = role_of(oid, TupleDescAttr(descriptor, i));
+	{
+		own_options[i] = column_options(oid, TupleDescAttr(descriptor, i), option_list);
+		table->columns[i].role = role_of(TupleDescAttr(descriptor, i), own_options[i]);
+	}
 	foreach(cell, options.key_names)
 	{
 		AttrNumber key = find_key(table, lfirst(cell));
@@ -137,8 +141,7 @@ describe(Storage *storage, const char *name, TupleDesc descriptor, List *option_
 		table->columns[i].index = table->schema.count;
 		table->schema.columns[table->schema.count++] =
 			(SchemaColumn){NameStr(attribute->attname), attribute->atttypid, attribute->atttypmod,
-						   options_column_spelling(column_options(oid, attribute, option_list),
-												   &options.spelling)};
+						   options_column_spelling(own_options[i], &options.spelling)};
 	}
 	return table;
 }
