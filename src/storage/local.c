@@ -41,18 +41,19 @@ local_fail(Storage *storage, const char *verb, const char *noun, const char *pat
 							  : 0);
 }
 
-static StorageEntry *
-list_directory(Storage *storage, const char *path, int *count)
+static void
+list_directory(Storage *storage, StorageListing *listing)
 {
-	int capacity = 16;
-	StorageEntry *entries = palloc(capacity * sizeof(StorageEntry));
+	const char *path = listing->path;
 	DIR *directory = AllocateDir(path);
 
-	*count = 0;
+	listing->entries = NULL;
+	listing->count = 0;
 	if (directory == NULL && errno == ENOENT)
-		return NULL;
+		return;
 	if (directory == NULL)
 		local_fail(storage, "open", "directory", path);
+	storage_start_listing(listing);
 	for (;;)
 	{
 		CHECK_FOR_INTERRUPTS();
@@ -64,21 +65,16 @@ list_directory(Storage *storage, const char *path, int *count)
 			break;
 		if (strcmp(found->d_name, ".") == 0 || strcmp(found->d_name, "..") == 0)
 			continue;
-		if (*count == capacity)
-		{
-			capacity *= 2;
-			entries = repalloc(entries, capacity * sizeof(StorageEntry));
-		}
-		entries[(*count)++] = (StorageEntry){.name = pstrdup(found->d_name),
-											 .kind = found->d_type == DT_DIR   ? STORAGE_DIRECTORY
-													 : found->d_type == DT_REG ? STORAGE_FILE
-																			   : STORAGE_UNKNOWN,
-											 .version.size = -1};
+		storage_add_entry(listing,
+						  &(StorageEntry){.name = pstrdup(found->d_name),
+										  .kind = found->d_type == DT_DIR	? STORAGE_DIRECTORY
+												  : found->d_type == DT_REG ? STORAGE_FILE
+																			: STORAGE_UNKNOWN,
+										  .version.size = -1});
 	}
 	if (errno != 0)
 		local_fail(storage, "read", "directory", path);
 	FreeDir(directory);
-	return entries;
 }
 
 static void
@@ -87,11 +83,7 @@ local_list(Storage *storage, List *listings)
 	ListCell *cell;
 
 	foreach(cell, listings)
-	{
-		StorageListing *listing = lfirst(cell);
-
-		listing->entries = list_directory(storage, listing->path, &listing->count);
-	}
+		list_directory(storage, lfirst(cell));
 }
 
 static StorageVersion
