@@ -180,6 +180,7 @@ intern_hashed(Key *key, Atom atom, uint32 hash)
 				  : key->type.by_value ? 0
 									   : datumGetSize(atom.value.datum, false, key->type.length);
 
+	key->interned_count++;
 	entry->atom = arena_allocate_aligned(&key->copies, sizeof(Atom) + size);
 	*entry->atom = atom;
 	if (!is_datum || !key->type.by_value)
@@ -187,19 +188,24 @@ intern_hashed(Key *key, Atom atom, uint32 hash)
 	return entry->atom;
 }
 
+/* The table stays half empty, so that nearly every entry is in one of its first two places. */
 static void
-begin_interning(Key *key, MemoryContext memory)
+reserve_entries(Key *key, MemoryContext memory)
 {
-	if (key->interned != NULL)
-		return;
-	key->interned = interned_create(memory, 16, key);
-	key->copies = (Arena){.memory = memory};
+	if (key->interned == NULL)
+	{
+		key->interned = interned_create(memory, Max(key->interned_count * 3 / 2, 16), key);
+		key->interned_count = 0;
+		key->copies = (Arena){.memory = memory};
+	}
+	if (key->interned->members > key->interned->size / 2)
+		interned_grow(key->interned, 2 * key->interned->size);
 }
 
 static const Atom *
 intern(Key *key, Atom atom, MemoryContext memory)
 {
-	begin_interning(key, memory);
+	reserve_entries(key, memory);
 	return intern_hashed(key, atom, (uint32) hash_atom(key, key->seed, atom));
 }
 
@@ -214,7 +220,7 @@ intern_texts(Key *key, const Column *column, Selection rows, Selection places, u
 	uint32 hashes[BATCH_ROWS];
 	const Atom *guesses[BATCH_ROWS];
 
-	begin_interning(key, memory);
+	reserve_entries(key, memory);
 	foreach_row(place, places)
 	{
 		size_t row = rows.rows[place];

@@ -50,6 +50,7 @@ typedef struct Key
 	uint64 seed;
 	Column *canonical;
 	struct interned_hash *interned;
+	uint32 interned_count; /* it outlasts a reset, since the next filling is likely to be alike */
 	Arena copies; /* of what is interned */
 	MemoryContext scratch;
 } Key;
