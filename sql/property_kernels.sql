@@ -77,7 +77,7 @@ SELECT twins.check('SELECT k, count(*) FROM runs GROUP BY 1; SELECT t, count(*) 
 
 -- Numbers.
 SELECT keyed('(%s)::text', $$n / n2; n / 3; id / n; (id - id) * n / n2; id / (id % 9 + 1.0); n / 7 / n2; n % n2; round(n / n2, 2); floor(n / 7); ceil(n / 7); n / 7 + n2; n / 7 * id; (n / 7)::numeric(40, 4);
-    (n % 1000 / 7)::int; f::numeric; (f / 7)::numeric; ln(abs(f)); log(abs(f)); exp(f / 1e30); cbrt(f); sin(f); cos(f); power(f, 3); id & 5 | 64 # id$$);
+    (n % 1000 / 7)::int; (n / 7)::float8; (n * n2)::float8; (n % 1e18)::numeric(38, 18); n::numeric(24, 18); (n * n2)::text::numeric; f::numeric; (f / 7)::numeric; ln(abs(f)); log(abs(f)); exp(f / 1e30); cbrt(f); sin(f); cos(f); power(f, 3); id & 5 | 64 # id$$);
 SELECT twins.check('SELECT id % 300, avg(n), sum(n / 7), avg(id) FROM v GROUP BY 1');
 SELECT twins.compare(ARRAY(SELECT format(query, key, direction, rows) FROM
     list($$SELECT id, max(%s) AS k FROM v GROUP BY 1 ORDER BY k %s, id LIMIT %s; SELECT id, %s AS k FROM v ORDER BY k %s, id LIMIT %s;

@@ -16,6 +16,9 @@
 #define QUOTIENT_DIGITS 16
 #define GROUP_DIGITS 4
 
+/* Rounded down: 1233 / 4096 is about the logarithm of 2. */
+#define DIGITS_IN_BITS(bits) (1233 * (bits) >> 12)
+
 #define ARG_SCALED(n, scaled) scaled_from(ARG(n), ARG_SIZE(n), scaled)
 #define BOTH_ARE_NARROW ((ARG_SIZE(0) | ARG_SIZE(1)) >= 0)
 
@@ -122,8 +125,7 @@ divide_rounding(Wide digits, UnsignedWide unit, Rounding rounding)
 static ALWAYS_INLINE int
 leading_group(uint64 magnitude, int scale, int *after)
 {
-	/* 1233 / 4096 is about the logarithm of 2. */
-	int estimate = (pg_leftmost_one_pos64(magnitude | 1) + 1) * 1233 >> 12;
+	int estimate = DIGITS_IN_BITS(pg_leftmost_one_pos64(magnitude | 1) + 1);
 	int highest = estimate - (magnitude < number_powers_of_ten[estimate]) - scale;
 	int weight = (int) ((uint32) (highest + GROUP_DIGITS * DECIMAL_WIDE_DIGITS) / GROUP_DIGITS) -
 				 DECIMAL_WIDE_DIGITS;
@@ -253,9 +255,10 @@ DEFINE_KERNEL(apply_typmod)
 {
 	int32 typmod = (int32) ARG(1).integer;
 	int scale = decimal_typmod_scale(typmod);
-	Wide limit = number_powers_of_ten[Min(decimal_typmod_precision(typmod), DECIMAL_DIGITS)];
+	Wide limit = 1;
 	Wide digits;
 
+	scaled_shift(&limit, Min(decimal_typmod_precision(typmod), DECIMAL_WIDE_DIGITS));
 	return typmod >= VARHDRSZ && rescale(call, row, scale, ROUND_NEAREST, &digits) &&
 		   digits > -limit && digits < limit && store(call, row, digits, scale);
 }
@@ -271,13 +274,36 @@ DEFINE_KERNEL(decimal_to_integer)
 	return range_holds(result->integer, call->variant);
 }
 
+/* It lies between two numbers of 63 bits, which nearly always round alike. */
+static __attribute__((noinline)) bool
+wide_to_double(Value value, double *result)
+{
+	Scaled scaled;
+	double above;
+
+	if (!scaled_from(value, DECIMAL_WIDE, &scaled))
+		return false;
+
+	UnsignedWide magnitude = magnitude_of(scaled.digits);
+	uint64 excess = magnitude >> 63;
+	int dropped = excess == 0 ? 0 : DIGITS_IN_BITS(pg_leftmost_one_pos64(excess) + 1) + 1;
+	Spelled spelled = {magnitude / number_powers_of_ten[dropped], scaled.scale - dropped,
+					   scaled.digits < 0};
+
+	if (!number_spelled_to_double(spelled, result))
+		return false;
+	spelled.digits += dropped > 0;
+	return number_spelled_to_double(spelled, &above) && above == *result;
+}
+
 DEFINE_KERNEL(decimal_to_double)
 {
 	int64 digits = ARG(0).integer;
 
-	return ARG_SIZE(0) != DECIMAL_WIDE &&
-		   number_spelled_to_double(
-			   (Spelled){digits < 0 ? -digits : digits, ARG_SIZE(0), digits < 0}, &result->real);
+	if (UNLIKELY(ARG_SIZE(0) == DECIMAL_WIDE))
+		return wide_to_double(ARG(0), &result->real);
+	return number_spelled_to_double(
+		(Spelled){digits < 0 ? -digits : digits, ARG_SIZE(0), digits < 0}, &result->real);
 }
 
 DEFINE_KERNEL(integer_to_decimal)
