@@ -8,6 +8,8 @@ CREATE FUNCTION one_of(VARIADIC texts text[]) RETURNS text LANGUAGE sql
     RETURN texts[1 + floor(random() * cardinality(texts))];
 CREATE FUNCTION two_digits(bound int) RETURNS text LANGUAGE sql
     RETURN to_char(floor(random() * bound), 'FM00');
+CREATE FUNCTION digits(most int) RETURNS text LANGUAGE sql
+    RETURN left(translate(md5(random()::text), 'abcdef', '000999'), floor(random() * (most + 1))::int);
 CREATE FUNCTION clock() RETURNS text LANGUAGE sql
     RETURN two_digits(25) || ':' || two_digits(61) ||
            one_of('', ':' || two_digits(62), ':' || two_digits(60) || '.' || left(floor(1e9 + random() * 1e9)::text, 1 + floor(random() * 9)::int));
@@ -43,6 +45,12 @@ END $$;
 SELECT compare(type, $$round((random() * 2000 - 1000)::numeric, floor(random() * 12)::int) || one_of('', '', '', '', '', '.5')$$, options)
 FROM unnest('{real,float8,numeric,"numeric(20,6)"}'::text[]) type, unnest(ARRAY['', $$, decimal_separator ','$$]) options;
 SELECT compare(type, $$(random() * 10 ^ floor(random() * 14 - 5))::text$$) FROM unnest('{real,float8,numeric}'::text[]) type;
+SELECT compare(type, $$one_of('', '', '-', '+') || digits(20) || one_of('', '.', '.', '.', '.') || digits(20) || one_of('', '', '', '', '', '', '.')$$, options)
+FROM unnest('{numeric,"numeric(38,18)","numeric(32,13)","numeric(40,20)"}'::text[]) type, unnest(ARRAY['', $$, decimal_separator ','$$]) options;
+SELECT compare('numeric[]', $$format('{%s1.%s,7}', digits(20), digits(20))$$);
+CALL t.define('long_numbers', 'numbers numeric[]', 'long_numbers', $$format 'json'$$);
+INSERT INTO long_numbers VALUES ('{{1.000000000000000001,2.000000000000000002},{3.000000000000000003,4}}');
+TABLE long_numbers;
 SELECT compare('float8', $$random() * 9 + 1 || one_of('e', 'E+', 'e-') || floor(random() * 330)$$);
 SELECT compare('real', $$random() * 9 + 1 || one_of('e', 'E+', 'e-') || floor(random() * 50)$$);
 SELECT compare('uuid', $$overlay(md5(id::text)::uuid::text PLACING one_of('A', 'f', '0', 'g', '-') FROM 1 + id % 36)$$);

@@ -15,6 +15,7 @@
 #include "utils/typcache.h"
 
 #include "value/base64.h"
+#include "value/decimal.h"
 
 /* The elements of an array, as they are gathered. */
 typedef struct Elements
@@ -164,6 +165,8 @@ parse_scalar(JsonTarget *target, const char *text, int length)
 	if (value_parse_column(parser, target->column, selection_first(1), &rejected, &target->arena)
 			.count > 0)
 		return value_parse_general(parser, text, length);
+	if (parser->type.kind == VALUE_DECIMAL && target->column->sizes[0] == DECIMAL_WIDE)
+		return NumericGetDatum(DatumGetNumericCopy(target->column->values[0].datum));
 	return column_datum(&parser->type, target->column, 0);
 }
 

@@ -117,14 +117,14 @@ make_room(Assembly *assembly, size_t count)
 static ALWAYS_INLINE void
 flatten(const ValueType *type, Value *value, int32 *size, Arena *arena)
 {
-	if (type->kind == VALUE_DECIMAL)
+	if (type->kind == VALUE_DECIMAL && *size != DECIMAL_WIDE)
 	{
 		char *numeric = arena_allocate_aligned(arena, DECIMAL_ROOM);
 
 		*size = decimal_put_numeric(value->integer, *size, numeric) - VARHDRSZ;
 		value->text = numeric + VARHDRSZ;
 	}
-	else if (type->kind == VALUE_DATUM && type->length == -1)
+	else if (type->kind != VALUE_TEXT && type->length == -1)
 	{
 		*size = (int32) VARSIZE(value->text) - VARHDRSZ;
 		value->text += VARHDRSZ;

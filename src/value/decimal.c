@@ -18,6 +18,7 @@
 #define HEADER_WEIGHT 0x7F /* in two's complement */
 
 #define GROUP 10000
+#define FOUR_GROUPS UINT64CONST(10000000000000000)
 #define MAX_GROUPS 11
 
 static ALWAYS_INLINE int
@@ -38,8 +39,15 @@ put_numeric(Wide digits, int scale, char *numeric)
 		groups[--first] = (uint32) (rest - quotient * divisor) * number_powers_of_ten[4 - partial];
 		rest = quotient;
 	}
-	for (; rest >> 64; rest /= GROUP)
-		groups[--first] = rest % GROUP;
+	while (rest >> 64)
+	{
+		UnsignedWide quotient = rest / FOUR_GROUPS;
+		uint64 low = rest - quotient * FOUR_GROUPS;
+
+		for (int i = 0; i < 4; i++, low /= GROUP)
+			groups[--first] = low % GROUP;
+		rest = quotient;
+	}
 	for (uint64 narrow = rest; narrow != 0; narrow /= GROUP)
 		groups[--first] = narrow % GROUP;
 
@@ -128,24 +136,27 @@ decimal_store(Column *column, size_t row, Wide digits, int scale, Arena *arena)
 		return;
 	}
 
-	MemoryContext caller = MemoryContextSwitchTo(arena->memory);
-
-	column->values[row].numeric = decimal_make_numeric(digits, scale);
+	column->values[row].numeric = arena_allocate_aligned(arena, DECIMAL_ROOM);
 	column->sizes[row] = DECIMAL_WIDE;
-	MemoryContextSwitchTo(caller);
+	put_numeric(digits, scale, (char *) column->values[row].numeric);
+}
+
+static Datum
+numeric_in_room(Value value, int32 scale, int64 *room)
+{
+	if (scale == DECIMAL_WIDE)
+		return value.datum;
+	decimal_put_numeric(value.integer, scale, (char *) room);
+	return PointerGetDatum(room);
 }
 
 int
 decimal_compare_slowly(Value left, int32 left_scale, Value right, int32 right_scale)
 {
-	Numeric first = decimal_numeric(left, left_scale);
-	Numeric second = decimal_numeric(right, right_scale);
-	int order = DatumGetInt32(
-		DirectFunctionCall2(numeric_cmp, NumericGetDatum(first), NumericGetDatum(second)));
+	int64 rooms[2][DECIMAL_ROOM / sizeof(int64)];
+	int order =
+		DatumGetInt32(DirectFunctionCall2(numeric_cmp, numeric_in_room(left, left_scale, rooms[0]),
+										  numeric_in_room(right, right_scale, rooms[1])));
 
-	if (left_scale != DECIMAL_WIDE)
-		pfree(first);
-	if (right_scale != DECIMAL_WIDE)
-		pfree(second);
 	return (order > 0) - (order < 0);
 }

@@ -216,8 +216,55 @@ parse_char(const char *text, uint32 length, Limits limits, Value *value, int32 *
 	return spaces >= 0;
 }
 
+/* Up to DECIMAL_DIGITS on each side of the point, and none to be rounded off. */
+static bool
+parse_wide_decimal(const char *text, uint32 length, int32 typmod, Wide *digits, int *scale)
+{
+	bool is_negative = *text == '-';
+	uint64 whole = 0;
+	uint64 fraction = 0;
+
+	if (length < 2)
+		return false;
+	number_skip_sign(&text, &length);
+
+	const char *point = memchr(text, '.', length);
+	int before = (int) (point ? point - text : length);
+	int after = point ? (int) length - before - 1 : 0;
+
+	*scale = typmod < VARHDRSZ ? after : decimal_typmod_scale(typmod);
+	if (before == 0 || before > DECIMAL_DIGITS || after > *scale || *scale > DECIMAL_DIGITS ||
+		(typmod >= VARHDRSZ && before > decimal_typmod_precision(typmod) - *scale) ||
+		!number_append_digits(text, before, &whole) ||
+		!number_append_digits(text + before + 1, after, &fraction))
+		return false;
+	*digits =
+		decimal_widen((int64) whole, *scale) + decimal_widen((int64) fraction, *scale - after);
+	*digits = is_negative ? -*digits : *digits;
+	return true;
+}
+
 static Selection
-parse_decimals(int32 typmod, Limits limits, Column *column, Selection rows, uint16 *space)
+parse_wide_decimals(int32 typmod, Column *column, Selection rows, uint16 *space, Arena *arena)
+{
+	int count = 0;
+
+	foreach_row(row, rows)
+	{
+		Wide digits;
+		int scale;
+
+		if (parse_wide_decimal(column->values[row].text, column->sizes[row], typmod, &digits,
+							   &scale))
+			decimal_store(column, row, digits, scale, arena);
+		else
+			space[count++] = row;
+	}
+	return (Selection){space, count};
+}
+
+static Selection
+parse_narrow_decimals(int32 typmod, Limits limits, Column *column, Selection rows, uint16 *space)
 {
 	limits.most = DECIMAL_LIMIT - 1;
 	if (typmod < VARHDRSZ)
@@ -248,7 +295,8 @@ parse_typed(const ValueType *type, Limits limits, Column *column, Selection rows
 		case FLOAT8OID:
 			return parse_reals(false, limits, column, rows, space);
 		case NUMERICOID:
-			return parse_decimals(type->typmod, limits, column, rows, space);
+			rows = parse_narrow_decimals(type->typmod, limits, column, rows, space);
+			return parse_wide_decimals(type->typmod, column, rows, space, limits.arena);
 		case DATEOID:
 			return parse_each(parse_date, limits, column, rows, space);
 		case UUIDOID:
