@@ -152,11 +152,9 @@ sort_batch(Merge *merge, Sorting *sorting, int count)
 
 		resetStringInfo(bytes);
 		take_lines(merge, end, bytes);
-		row_sort_put(sorting->sort, row,
-					 (SortedRow){sorting->tag++,
-								 memcpy(arena_allocate(&sorting->arena, bytes->len), bytes->data,
-										bytes->len),
-								 bytes->len});
+		row_sort_put(sorting->sort, row, sorting->tag++,
+					 memcpy(arena_allocate(&sorting->arena, bytes->len), bytes->data, bytes->len),
+					 bytes->len);
 	}
 	row_sort_add(sorting->sort, (const Column *const *) sorting->columns, selection_first(count));
 	MemoryContextSwitchTo(caller);

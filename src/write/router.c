@@ -28,7 +28,7 @@ struct Router
 	Outputs *outputs;
 	Output *only;	/* of a table that has neither keys nor buckets */
 	RowSort *sort;	/* of sorted buckets; a row's tag is the address of its Output */
-	RowSort *order; /* of router_sort; the tags are 0 */
+	RowSort *order; /* of router_sort */
 	Arena arena;
 	const Column **picked; /* room for any list of columns */
 
@@ -252,9 +252,8 @@ sort_rows(Router *router, const Column *const *columns, Selection rows, WriterBu
 	all.free = all.end = MemoryContextAllocHuge(router->arena.memory, total + PADDING);
 	foreach_row(row, rows)
 	{
-		row_sort_put(
-			sort, (int) row,
-			(SortedRow){router->order ? 0 : (intptr_t) buffers[row], all.end, lengths[row]});
+		row_sort_put(sort, (int) row, router->order ? 0 : (intptr_t) buffers[row], all.end,
+					 lengths[row]);
 		all.end += lengths[row];
 		buffers[row] = &all;
 	}

@@ -1,6 +1,6 @@
 /*
  * row_sort.c
- *		Sorts rows of a tag, the finished row and the sort keys.
+ *		Sorts rows of the finished row, the sort keys and perhaps a tag.
  */
 #include "write/row_sort.h"
 
@@ -17,7 +17,6 @@
 
 enum
 {
-	TAG_COLUMN,
 	BYTES_COLUMN,
 	FIRST_KEY_COLUMN,
 };
@@ -28,7 +27,7 @@ struct RowSort
 	int key_count;
 	Ordering ordering;
 	const Column **columns;
-	Column *tags;
+	Column *tags; /* NULL if there are none; otherwise the last column */
 	Column *bytes;
 	Sorter *sorter;
 	Shuffle *pool; /* NULL if the process works alone */
@@ -51,11 +50,13 @@ static RowSort *
 create(const OrderKey *keys, int count, TagRole role, size_t bytes, const ShuffleVenue *venue)
 {
 	RowSort *sort = palloc0(sizeof(RowSort));
-	ValueType *types = palloc((FIRST_KEY_COLUMN + count) * sizeof(ValueType));
+	int tag_column = FIRST_KEY_COLUMN + count;
+	bool has_tags = role != TAG_NONE;
+	ValueType *types = palloc((tag_column + 1) * sizeof(ValueType));
 	OrderKey *own = palloc((1 + count) * sizeof(OrderKey));
 	OrderKey *next = own + (role == TAG_COMES_FIRST);
 
-	types[TAG_COLUMN] = value_type(INT8OID, -1);
+	types[tag_column] = value_type(INT8OID, -1);
 	types[BYTES_COLUMN] = value_type(TEXTOID, -1);
 	for (int i = 0; i < count; i++, next++)
 	{
@@ -63,12 +64,12 @@ create(const OrderKey *keys, int count, TagRole role, size_t bytes, const Shuffl
 		next->column = FIRST_KEY_COLUMN + i;
 		types[next->column] = next->type;
 	}
-	*(role == TAG_COMES_FIRST ? own : next) = key_for(TAG_COLUMN, INT8OID, false, false);
+	*(role == TAG_COMES_FIRST ? own : next) = key_for(tag_column, INT8OID, false, false);
 	sort->keys = keys;
 	sort->key_count = count;
-	sort->ordering = (Ordering){{FIRST_KEY_COLUMN + count, types}, own, 1 + count};
-	sort->columns = palloc((FIRST_KEY_COLUMN + count) * sizeof(Column *));
-	sort->columns[TAG_COLUMN] = sort->tags = column_create();
+	sort->ordering = (Ordering){{tag_column + has_tags, types}, own, count + has_tags};
+	sort->columns = palloc((tag_column + 1) * sizeof(Column *));
+	sort->columns[tag_column] = sort->tags = has_tags ? column_create() : NULL;
 	sort->columns[BYTES_COLUMN] = sort->bytes = column_create();
 	sort->sorter =
 		sorter_create(&sort->ordering, bytes, venue ? venue->files : NULL, &sort->spilled);
@@ -98,14 +99,15 @@ row_sort_create(const Table *table, const Buckets *buckets, TagRole role, int ki
 RowSort *
 row_sort_create_shared(const OrderKey *keys, int count, const ShuffleVenue *venue)
 {
-	return create(keys, count, TAG_COMES_FIRST, get_hash_memory_limit(), venue);
+	return create(keys, count, TAG_NONE, get_hash_memory_limit(), venue);
 }
 
 void
-row_sort_put(RowSort *sort, int row, SortedRow finished)
+row_sort_put(RowSort *sort, int row, int64 tag, const char *bytes, size_t length)
 {
-	cell_put(sort->tags, row, (Cell){.value.integer = finished.tag});
-	cell_put(sort->bytes, row, (Cell){{.text = finished.bytes}, (int32) finished.length, false});
+	if (sort->tags != NULL)
+		cell_put(sort->tags, row, (Cell){.value.integer = tag});
+	cell_put(sort->bytes, row, (Cell){{.text = bytes}, (int32) length, false});
 }
 
 void
@@ -149,7 +151,9 @@ row_sort_next(RowSort *sort, SortedRow *row)
 
 	if (waiting->first + LOOKAHEAD < waiting->end)
 		pile_prefetch(pile_cell(all_bytes, pile_row(pile->items[waiting->first + LOOKAHEAD])));
-	*row = (SortedRow){pile_cell(&pile->columns[TAG_COLUMN], number).value.integer,
-					   bytes.value.text, bytes.size};
+	*row = (SortedRow){0, bytes.value.text, bytes.size};
+	if (sort->tags != NULL)
+		row->tag =
+			pile_cell(&pile->columns[FIRST_KEY_COLUMN + sort->key_count], number).value.integer;
 	return true;
 }
