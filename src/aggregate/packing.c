@@ -23,6 +23,9 @@
 #define FORMAT_LARGE 4 /* sizes and the length take four bytes, not one and two */
 #define FORMAT_LONG 8  /* decimals and integers of eight bytes take eight, not four */
 
+/* So many rows ahead, scattered bytes are asked for. */
+#define LOOKAHEAD 12
+
 static int
 null_width(uint8 format)
 {
@@ -159,7 +162,7 @@ packing_measure(Packer *packer, int layout, const Column *const *columns, Select
 /* A row at a time, since each copy may run over into the next record. */
 static void
 pack_bytes(const Layout *layout, const Column *const *columns, Selection rows, char *const *places,
-		   size_t offset)
+		   size_t offset, bool is_scattered)
 {
 	int last = layout->count;
 
@@ -168,6 +171,7 @@ pack_bytes(const Layout *layout, const Column *const *columns, Selection rows, c
 	for (int at = 0; at < rows.count && last > 0; at++)
 	{
 		size_t row = rows.rows[at];
+		size_t later = rows.rows[Min(at + LOOKAHEAD, rows.count - 1)];
 		char *out = places[at] + offset;
 
 		for (int i = 0; i < last; i++)
@@ -177,6 +181,11 @@ pack_bytes(const Layout *layout, const Column *const *columns, Selection rows, c
 
 			if (size == 0)
 				continue;
+			if (is_scattered)
+			{
+				__builtin_prefetch(columns[i]->values[later].text);
+				__builtin_prefetch(DatumGetPointer(columns[i]->values[later].datum + 64));
+			}
 			if (type->kind == VALUE_TEXT)
 				copy_padded(out, columns[i]->values[row].text, size);
 			else
@@ -216,7 +225,7 @@ packing_pack(const Packer *packer, const Column *const *columns, Selection rows,
 	const int length_bytes = length_width(layout, format);
 	size_t offset = 1 + length_bytes;
 
-	pack_bytes(layout, columns, rows, places, fixed_width(layout, format));
+	pack_bytes(layout, columns, rows, places, fixed_width(layout, format), packer->is_scattered);
 	for (int at = 0; at < rows.count; at++)
 	{
 		*places[at] = (char) format;

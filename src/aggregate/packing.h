@@ -22,7 +22,8 @@ typedef struct Layout
 typedef struct Packer
 {
 	const Layout *layouts;
-	uint8 format; /* starts as 0 */
+	uint8 format;	   /* starts as 0 */
+	bool is_scattered; /* what the values point to lies anywhere, and not in the cache */
 } Packer;
 
 /* Gets ready to pack these rows, and gives the length of the nth one's record. */

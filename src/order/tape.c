@@ -30,7 +30,7 @@ make_tape(const Layout *layout, SharedFileSet *files, int number, bool creates)
 	snprintf(name, sizeof(name), "tape.%d", number);
 	tape->memory = CurrentMemoryContext;
 	tape->file = spill_open(files, name, creates);
-	tape->packer.layouts = layout;
+	tape->packer = (Packer){.layouts = layout, .is_scattered = true};
 	return tape;
 }
 
