@@ -169,9 +169,9 @@ class Use:
     clients: int = 1
 
 
-def to_psql(sql: str, like: Query) -> Use:
-    """Its baseline is a floor: no server can give the rows faster than psql takes them."""
-    way = Way(sql, client="psql")
+def to_program(client: Literal["psql", "hiveql"], sql: str, like: Query) -> Use:
+    """Its baseline is a floor: no server can give the rows faster than the program takes them."""
+    way = Way(sql, client=client)
     return Use(way, Export(like), replace(way, client_alone=True))
 
 

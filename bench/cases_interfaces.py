@@ -1,11 +1,11 @@
-"""The same work through each interface. A baseline is what PostgreSQL or psql takes by itself."""
+"""The same work through each interface. A baseline is what PostgreSQL or a client takes alone."""
 
 from dataclasses import replace
 
 import polars as pl
 
 import datasets
-from case import Case, Export, Goal, Query, Use, Way, to_psql
+from case import Case, Export, Goal, Query, Use, Way, to_program
 from cases_scan import SALES_BY_CITY
 from datasets import Dataset
 
@@ -105,11 +105,19 @@ AGGREGATES = [
 
 INTO_HEAP = Way("CREATE TABLE target AS TABLE t", reset="DROP TABLE IF EXISTS target", check=TOTALS)
 ROWS_OUT = [
-    _case("psql_all", "A tenth: to psql", ORDERS, to_psql(ALL.sql, ALL)),
-    _rows("hiveql_all", "to hiveql", Way(ALL.sql, client="hiveql"), Export(ALL)),
-    _case("psql_some", "A twelfth of all, to psql", datasets.ORDERS, to_psql(GARDEN.sql, GARDEN)),
+    _case("psql_all", "A tenth: to psql", ORDERS, to_program("psql", ALL.sql, ALL)),
+    _case("hiveql_all", "A tenth: to hiveql", ORDERS, to_program("hiveql", ALL.sql, ALL)),
     _case(
-        "copy_stdout", "A tenth: COPY TO STDOUT", ORDERS, to_psql("COPY (TABLE t) TO STDOUT", ALL)
+        "psql_some",
+        "A twelfth of all, to psql",
+        datasets.ORDERS,
+        to_program("psql", GARDEN.sql, GARDEN),
+    ),
+    _case(
+        "copy_stdout",
+        "A tenth: COPY TO STDOUT",
+        ORDERS,
+        to_program("psql", "COPY (TABLE t) TO STDOUT", ALL),
     ),
     _rows("copy_file", "COPY TO a file", Way("COPY (TABLE t) TO '{directory}/rows'"), Export(ALL)),
     _rows("into_heap", "CREATE TABLE AS", INTO_HEAP, STORED, replace(INTO_HEAP, on_heap=True)),

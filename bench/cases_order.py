@@ -3,7 +3,7 @@
 import polars as pl
 
 import datasets
-from case import Case, Export, Goal, Query, Use, Way, to_psql
+from case import Case, Export, Goal, Query, Use, Way, to_program
 
 SALES = datasets.SALES.part("half", 0.5)
 BY_TIME = ("day", "order_id")
@@ -113,11 +113,16 @@ CASES = [
     case(
         "sort_psql",
         "ORDER BY a number, to psql",
-        to_psql(BY_AMOUNT.sql, BY_AMOUNT),
+        to_program("psql", BY_AMOUNT.sql, BY_AMOUNT),
     ),
     case(
         "sort_insert",
         "ORDER BY a text and a date, into a table",
-        Use(Way(f"INSERT INTO target {BY_CITY.sql}", setup="{target}"), Export(BY_CITY)),
+        Use(
+            Way(f"INSERT INTO target {BY_CITY.sql}", setup="{target}"),
+            Export(BY_CITY),
+            # Its floor is the same write without the sort.
+            Way("INSERT INTO target TABLE t", setup="{target}"),
+        ),
     ),
 ]
