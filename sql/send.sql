@@ -128,9 +128,11 @@ SELECT twins.create($$
     SELECT x, n, tz FROM odd ORDER BY -id; SELECT b FROM odd; SELECT x FROM odd WHERE id = 9;
     SELECT x FROM odd WHERE id < 0; SELECT FROM odd $$);
 
--- So does a materialized view.
+-- So does a materialized view.  Only rows that are frozen many at a time mark their pages.
 CREATE MATERIALIZED VIEW twins.kept AS SELECT id, n, x FROM file.odd WITH NO DATA;
 REFRESH MATERIALIZED VIEW twins.kept;
+ANALYZE twins.kept;
+SELECT relallvisible > 0 AS is_marked FROM pg_class WHERE oid = 'twins.kept'::regclass;
 (TABLE twins.kept EXCEPT ALL SELECT id, n, x FROM heap.odd)
 UNION ALL (SELECT id, n, x FROM heap.odd EXCEPT ALL TABLE twins.kept);
 

@@ -1,6 +1,7 @@
 /*
  * node.h
- *		The executor's node that prints the rows of its outer plan, and gives them in chunks.
+ *		The executor's node that prints the rows of its outer plan, or makes tuples of them, and gives
+ *		them in chunks.
  *
  * The planner does not know where rows go, so the node is put over a plan that has been started.
  */

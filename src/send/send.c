@@ -171,8 +171,14 @@ suits_table(Sender *sender, const QueryDesc *query)
 	ListCell *cell;
 
 	foreach(cell, query->plannedstmt->rtable)
-		if (RELKIND_HAS_TABLE_AM(lfirst_node(RangeTblEntry, cell)->relkind))
+	{
+		const RangeTblEntry *entry = lfirst(cell);
+
+		/* The stored query of a materialized view may list that view, which it doesn't read. */
+		if (entry->relkind == RELKIND_RELATION ||
+			(entry->relkind == RELKIND_MATVIEW && entry->inFromCl))
 			return false;
+	}
 	sender->style = (RowStyle){.layout = LAYOUT_TUPLES, .null = ""};
 	sender->inserter = tuples_create_inserter(query->dest, query->tupDesc);
 	return true;

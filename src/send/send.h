@@ -9,7 +9,7 @@
  *		tuples.c	makes heap tuples of a batch instead, and inserts them
  *		wire.c		sends messages to the client
  *		workers.c	gives workers to the aggregates of cursors and INSERTs
- *		relay.c		the plan node that runs those whole
+ *		relay.c		the plan node that runs those whole, and that combines the groups of shards
  *
  * The printed bytes are PostgreSQL's own.  It still checks the privileges, opens the file, and sends what
  * comes before and after the rows.

@@ -122,9 +122,15 @@ add_upper_paths(PlannerInfo *root, UpperRelationKind step, RelOptInfo *input, Re
 	if (next_paths_hook != NULL)
 		next_paths_hook(root, step, input, output, extra);
 	if (step == UPPERREL_FINAL)
-		dlist_foreach(each,
-					  &allowances) if (dlist_container(Allowance, link, each.cur)->root == root)
-			end_allowance(dlist_container(Allowance, link, each.cur), output);
+	{
+		dlist_foreach(each, &allowances)
+		{
+			Allowance *allowance = dlist_container(Allowance, link, each.cur);
+
+			if (allowance->root == root)
+				end_allowance(allowance, output);
+		}
+	}
 }
 
 static bool
