@@ -21,7 +21,9 @@ typedef struct Walk
 {
 	Listing *listing;
 	Lookahead *ahead;
-	HTAB *placed; /* the partitions that are hidden or elsewhere, and where; NULL for none */
+	MemoryContext memory;
+	HTAB *placed;	 /* the partitions that are hidden or elsewhere; NULL for none */
+	HTAB *locations; /* of those, resolved; NULL until they are needed */
 	Glob glob;
 	bool is_elsewhere;
 	bool matched; /* something has matched the whole glob */
@@ -337,6 +339,22 @@ has_bad_key(const Table *table, Level level, const StorageEntry *entry)
 		   partition_respell(table, level.key, entry->name) == NULL;
 }
 
+static bool
+is_location(Walk *walk, const char *resolved)
+{
+	if (walk->locations == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(walk->memory);
+		ListCell *cell;
+
+		walk->locations = path_set();
+		foreach(cell, placements_resolve(walk->listing->table))
+			path_set_add(walk->locations, lfirst(cell));
+		MemoryContextSwitchTo(caller);
+	}
+	return path_set_has(walk->locations, resolved);
+}
+
 static void
 visit_directory(Walk *walk, Level level, const StorageEntry *entry)
 {
@@ -347,7 +365,7 @@ visit_directory(Walk *walk, Level level, const StorageEntry *entry)
 
 	/* A partition may have a location of its own within the table's. */
 	if (walk->placed != NULL && level.key < table->key_count &&
-		!is_partition(table, level, entry) && path_set_has(walk->placed, next.resolved))
+		!is_partition(table, level, entry) && is_location(walk, next.resolved))
 		return;
 	if (is_acid_directory(entry->name) && tell_stray(listing, STRAY_ACID, path, entry))
 		return;
@@ -531,6 +549,7 @@ walk_table(Listing *listing, const char *resolved, Glob glob, Lookahead *ahead)
 	const Table *table = listing->table;
 	Walk walk = {.listing = listing,
 				 .ahead = ahead,
+				 .memory = CurrentMemoryContext,
 				 .placed = table->placements ? path_set() : NULL,
 				 .glob = glob};
 	Level root = {.path = walk.glob.root,
@@ -543,8 +562,6 @@ walk_table(Listing *listing, const char *resolved, Glob glob, Lookahead *ahead)
 
 	foreach(cell, table->placements)
 		path_set_add(walk.placed, ((Placement *) lfirst(cell))->directory);
-	foreach(cell, placements_resolve(table))
-		path_set_add(walk.placed, lfirst(cell));
 	listing->root_length = strlen(root.path);
 	listing->is_cut = false;
 	walk_root(&walk, root);

@@ -324,7 +324,10 @@ view_verify(const Table *table, TableView seen)
 		if (path_below(directory, seen.root) || path_below(seen.root, directory))
 			directories = lappend(directories, (void *) directory);
 	}
-	foreach(cell, placements_resolve(table))
+
+	bool has_others = list_length(directories) < list_length(seen.view->verified);
+
+	foreach(cell, has_others ? placements_resolve(table) : NIL)
 	{
 		const Watch *watch = path_map_find(seen.view->watches, lfirst(cell));
 
