@@ -12,6 +12,31 @@
 #include "utf8.h"
 
 void
+conversion_init(Conversion *conversion, int from, int to)
+{
+	Oid function = FindDefaultConversionProc(from, to);
+
+	if (!OidIsValid(function))
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
+				errmsg("there is no conversion from encoding \"%s\" to \"%s\"",
+					   pg_encoding_to_char(from), pg_encoding_to_char(to)),
+				errhint("Check the option \"encoding\"."));
+	conversion->from = from;
+	conversion->to = to;
+	fmgr_info(function, &conversion->function);
+}
+
+int
+conversion_run(Conversion *conversion, const char *text, int length, char *out, bool must_convert)
+{
+	Datum used = FunctionCall6(&conversion->function, Int32GetDatum(conversion->from),
+							   Int32GetDatum(conversion->to), CStringGetDatum(text),
+							   CStringGetDatum(out), Int32GetDatum(length), BoolGetDatum(!must_convert));
+
+	return DatumGetInt32(used) == length ? (int) strlen(out) : -1;
+}
+
+void
 charset_init(Charset *charset, int encoding)
 {
 	int database = GetDatabaseEncoding();
@@ -19,29 +44,8 @@ charset_init(Charset *charset, int encoding)
 	charset->encoding = encoding == PG_SQL_ASCII ? database : encoding;
 	charset->has_table = false;
 	charset->converts = charset->encoding != database && database != PG_SQL_ASCII;
-	if (!charset->converts)
-		return;
-
-	Oid function = FindDefaultConversionProc(encoding, database);
-
-	if (!OidIsValid(function))
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
-				errmsg("there is no conversion from encoding \"%s\" to \"%s\"",
-					   pg_encoding_to_char(encoding), GetDatabaseEncodingName()),
-				errhint("Check the option \"encoding\"."));
-	fmgr_info(function, &charset->conversion);
-}
-
-/* Returns the length of the result, or -1. */
-static int
-call_conversion(Charset *charset, const char *text, int length, char *out)
-{
-	Datum used = FunctionCall6(&charset->conversion, Int32GetDatum(charset->encoding),
-							   Int32GetDatum(GetDatabaseEncoding()), CStringGetDatum(text),
-							   CStringGetDatum(out), Int32GetDatum(length),
-							   BoolGetDatum(true) /* no error */);
-
-	return DatumGetInt32(used) == length ? (int) strlen(out) : -1;
+	if (charset->converts)
+		conversion_init(&charset->conversion, encoding, database);
 }
 
 static void
@@ -50,7 +54,7 @@ fill_table(Charset *charset)
 	for (int byte = 0; byte < 256; byte++)
 	{
 		char spelling[MAX_CONVERSION_GROWTH + 1] = {0};
-		int size = call_conversion(charset, (const char[]){(char) byte, '\0'}, 1, spelling);
+		int size = conversion_run(&charset->conversion, (const char[]){(char) byte, '\0'}, 1, spelling, false);
 
 		memcpy(charset->spellings[byte], spelling, MAX_CONVERSION_GROWTH);
 		charset->sizes[byte] = Max(size, 0);
@@ -58,7 +62,7 @@ fill_table(Charset *charset)
 	charset->has_table = true;
 }
 
-/* The same as call_conversion, with no branch for a character. */
+/* The same as conversion_run, with no branch for a character. */
 static int
 look_up(const Charset *charset, const char *text, int length, char *start)
 {
@@ -91,7 +95,7 @@ charset_convert(Charset *charset, const char **text, int *length, Arena *arena)
 	size_t room = (size_t) *length * MAX_CONVERSION_GROWTH + 1;
 	char *converted = arena_allocate(arena, room);
 	int size = charset->has_table ? look_up(charset, *text, *length, converted)
-								  : call_conversion(charset, *text, *length, converted);
+								  : conversion_run(&charset->conversion, *text, *length, converted, false);
 
 	arena_give_back(arena, room - Max(size, 0));
 	if (size < 0)

@@ -9,11 +9,28 @@
 
 #include "mb/pg_wchar.h"
 
+/* One of PostgreSQL's. */
+typedef struct Conversion
+{
+	int from;
+	int to;
+	FmgrInfo function;
+} Conversion;
+
+/* An error if there is none. */
+extern void conversion_init(Conversion *conversion, int from, int to);
+
+/*
+ * "out" has room for MAX_CONVERSION_GROWTH times the length, and a NUL.  Returns the length of the
+ * result.  A text that can't be converted gives -1 or, with "must_convert", PostgreSQL's error.
+ */
+extern int conversion_run(Conversion *conversion, const char *text, int length, char *out, bool must_convert);
+
 typedef struct Charset
 {
 	int encoding; /* what the text must be valid in */
 	bool converts;
-	FmgrInfo conversion;
+	Conversion conversion;
 
 	/* What each character of an encoding of single bytes becomes, once that is needed. */
 	bool has_table;

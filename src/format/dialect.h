@@ -10,6 +10,8 @@
 #include "format/tokenizer.h"
 #include "value/spelling.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 typedef enum Format
 {
 	FORMAT_TEXT,

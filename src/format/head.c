@@ -56,7 +56,7 @@ drop_byte_order_mark(Reader *reader)
 	Lines *lines = &reader->lines;
 	int encoding = reader->dialect->encoding;
 
-	if (!starts_with(lines, "\xEF\xBB\xBF"))
+	if (!starts_with(lines, BYTE_ORDER_MARK))
 		return;
 	if (encoding != PG_UTF8 && encoding != PG_SQL_ASCII)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),

@@ -5,14 +5,13 @@
  */
 #include "format/line_recode.h"
 
-#include "catalog/namespace.h"
 #include "lib/stringinfo.h"
-#include "mb/pg_wchar.h"
+
+#include "format/charset.h"
 
 struct LineRecoder
 {
-	int from;
-	FmgrInfo conversion;
+	Conversion conversion;
 	StringInfoData bytes;
 	LineBatch lines;
 };
@@ -50,14 +49,8 @@ line_recoder_create(const Dialect *dialect)
 		return NULL;
 
 	LineRecoder *recoder = palloc(sizeof(LineRecoder));
-	Oid function = FindDefaultConversionProc(from, PG_UTF8);
 
-	if (!OidIsValid(function))
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
-				errmsg("this format cannot be read in encoding \"%s\"", pg_encoding_to_char(from)),
-				errhint("Convert the files to UTF-8."));
-	recoder->from = from;
-	fmgr_info(function, &recoder->conversion);
+	conversion_init(&recoder->conversion, from, PG_UTF8);
 	initStringInfo(&recoder->bytes);
 	return recoder;
 }
@@ -75,13 +68,11 @@ append_converted(LineRecoder *recoder, const char *text, int length)
 		appendBinaryStringInfo(bytes, text, length);
 		return true;
 	}
-	if (length != DatumGetInt32(FunctionCall6(&recoder->conversion, Int32GetDatum(recoder->from),
-											  Int32GetDatum(PG_UTF8), CStringGetDatum(text),
-											  CStringGetDatum(bytes->data + bytes->len),
-											  Int32GetDatum(length), BoolGetDatum(true))))
-		return false;
-	bytes->len += (int) strlen(bytes->data + bytes->len);
-	return true;
+
+	int size = conversion_run(&recoder->conversion, text, length, bytes->data + bytes->len, false);
+
+	bytes->len += Max(size, 0);
+	return size >= 0;
 }
 
 const LineBatch *

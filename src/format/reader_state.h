@@ -200,12 +200,6 @@ extern void flaw_note_row(Reader *reader, Remedy remedy, const char *problem, ui
 extern void flaw_note_values(Reader *reader, Remedy remedy, const char *problem, int index,
 							 Selection rows);
 
-/* 'line 3 of file "/a/b"'.  Counting the lines takes a second reading of the file. */
-extern char *report_place(Reader *reader, int64 position);
-
-/* Bytes of a file as a short quotation that is safe in a message. */
-extern char *report_quote(const char *data, int64 length, int encoding);
-
 /* Like errdetail, for text from a file: left out unless the role may see it. */
 #define report_detail(reader, ...) \
 	(storage_may_reveal((reader)->file->storage) ? errdetail(__VA_ARGS__) : 0)

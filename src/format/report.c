@@ -16,7 +16,8 @@
 #define QUOTATION_SIZE 100
 #define CAUSE_SIZE 300
 
-char *
+/* 'line 3 of file "/a/b"'.  Counting the lines takes a second reading of the file. */
+static char *
 report_place(Reader *reader, int64 position)
 {
 	if (reader->is_stream)
@@ -29,7 +30,8 @@ report_place(Reader *reader, int64 position)
 					storage_name(reader->file->storage, "file", reader->file->path));
 }
 
-char *
+/* Bytes of a file as a short quotation that is safe in a message. */
+static char *
 report_quote(const char *data, int64 length, int encoding)
 {
 	StringInfoData quotation;

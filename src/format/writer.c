@@ -11,7 +11,6 @@
 #include "format/reader_state.h"
 #include "settings.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define MAX_SKIPPED_LINES 1000
 
 /* The room that value_print_column asks for. */

@@ -7,7 +7,6 @@
  */
 #include "format/writer_state.h"
 
-#include "catalog/namespace.h"
 #include "catalog/pg_type.h"
 #include "mb/pg_wchar.h"
 #include "utils/json.h"
@@ -15,8 +14,8 @@
 
 #include "format/specials.h"
 
-Bytes
-writer_keep(Arena *arena, const char *data, int length)
+static Bytes
+keep(Arena *arena, const char *data, int length)
 {
 	return (Bytes){memcpy(arena_allocate(arena, length), data, length), length};
 }
@@ -33,10 +32,7 @@ recode(Writer *writer, const Field *field, Bytes text, Arena *arena)
 	{
 		char *converted = arena_allocate(arena, (size_t) text.length * MAX_CONVERSION_GROWTH + 1);
 
-		FunctionCall6(&writer->conversion, Int32GetDatum(GetDatabaseEncoding()),
-					  Int32GetDatum(writer->charset.encoding), CStringGetDatum(text.data),
-					  CStringGetDatum(converted), Int32GetDatum(text.length), BoolGetDatum(false));
-		result = (Bytes){converted, (int) strlen(converted)};
+		result = (Bytes){converted, conversion_run(&writer->conversion, text.data, text.length, converted, true)};
 	}
 
 	Bytes back = result;
@@ -55,17 +51,8 @@ init_conversion(Writer *writer)
 {
 	charset_init(&writer->charset, writer->dialect->encoding);
 	writer->recodes = writer->charset.encoding != GetDatabaseEncoding();
-	if (!writer->charset.converts)
-		return;
-
-	Oid function = FindDefaultConversionProc(GetDatabaseEncoding(), writer->charset.encoding);
-
-	if (!OidIsValid(function))
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
-				errmsg("there is no conversion from encoding \"%s\" to \"%s\"",
-					   GetDatabaseEncodingName(), pg_encoding_to_char(writer->charset.encoding)),
-				errhint("Check the option \"encoding\"."));
-	fmgr_info(function, &writer->conversion);
+	if (writer->charset.converts)
+		conversion_init(&writer->conversion, GetDatabaseEncoding(), writer->charset.encoding);
 }
 
 static void
@@ -84,8 +71,8 @@ init_json_field(Writer *writer, Field *field, Arena *lasting)
 	appendStringInfoChar(key, field == writer->fields ? '{' : ',');
 	escape_json(key, column->name);
 	appendStringInfoChar(key, ':');
-	field->before = recode(writer, field, writer_keep(lasting, key->data, key->len), lasting);
-	field->null = writer_keep(lasting, "null", 4);
+	field->before = recode(writer, field, keep(lasting, key->data, key->len), lasting);
+	field->null = keep(lasting, "null", 4);
 
 	bool is_number = type->kind == VALUE_FLOAT || type->kind == VALUE_DECIMAL;
 
@@ -110,7 +97,7 @@ init_delimited_field(Writer *writer, Field *field, Arena *lasting)
 	const Syntax *syntax = &dialect->syntax;
 	const char *own_null = field->column->spelling.own_null;
 
-	field->before = writer_keep(lasting, syntax->delimiter,
+	field->before = keep(lasting, syntax->delimiter,
 								field == writer->fields ? 0 : syntax->delimiter_length);
 	field->null = own_null ? (Bytes){own_null, (int) strlen(own_null)}
 						   : (Bytes){dialect->null_marker, dialect->null_length};
@@ -136,7 +123,7 @@ writer_init_fields(Writer *writer, const Schema *schema)
 	Arena lasting = {.memory = CurrentMemoryContext};
 
 	init_conversion(writer);
-	writer->row_end = writer_keep(&lasting, is_json ? "}\n" : "\n", 1 + is_json);
+	writer->row_end = keep(&lasting, is_json ? "}\n" : "\n", 1 + is_json);
 	writer->delimiter =
 		pg_any_to_server(pnstrdup(dialect->syntax.delimiter, dialect->syntax.delimiter_length),
 						 dialect->syntax.delimiter_length, dialect->encoding);
@@ -159,7 +146,7 @@ Bytes
 writer_name(Writer *writer, const Field *field)
 {
 	const char *name = field->column->name;
-	Bytes text = writer_keep(&writer->arena, name, (int) strlen(name));
+	Bytes text = keep(&writer->arena, name, (int) strlen(name));
 	Field as_text = {.column = field->column,
 					 .is_last = field->is_last,
 					 .null = {"", 0},
@@ -233,7 +220,7 @@ protect_json(Writer *writer, const Field *field, Bytes text)
 	{
 		resetStringInfo(string);
 		writer_json_string(text, string);
-		text = writer_keep(&writer->arena, string->data, string->len);
+		text = keep(&writer->arena, string->data, string->len);
 	}
 	return recode(writer, field, text, &writer->arena);
 }
@@ -290,7 +277,7 @@ print_structures(Writer *writer, Field *field, const Column *column, Selection r
 			writer_json_print(field->json, field, value, text);
 		else
 			nested_print(field->nested, value, writer->delimiter, text);
-		set_text(field->texts, row, writer_keep(&writer->arena, text->data, text->len));
+		set_text(field->texts, row, keep(&writer->arena, text->data, text->len));
 		MemoryContextReset(scratch);
 	}
 	MemoryContextSwitchTo(caller);

@@ -7,13 +7,13 @@
 
 #include "access/htup_details.h"
 #include "catalog/pg_type.h"
-#include "common/base64.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/json.h"
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
+#include "value/base64.h"
 #include "value/lanes.h"
 
 struct JsonPrinter
@@ -203,13 +203,8 @@ print_document(const Field *field, char *text, StringInfo out)
 static void
 print_binary(const bytea *bytes, StringInfo out)
 {
-	int length = VARSIZE_ANY_EXHDR(bytes);
-	int room = pg_b64_enc_len(length);
-
 	appendStringInfoCharMacro(out, '"');
-	enlargeStringInfo(out, room);
-	out->len +=
-		pg_b64_encode((const void *) VARDATA_ANY(bytes), length, out->data + out->len, room);
+	base64_encode(bytes, out);
 	appendStringInfoCharMacro(out, '"');
 }
 

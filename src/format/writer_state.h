@@ -47,7 +47,7 @@ struct Writer
 	bool escapes_quotes;   /* or the reader might take the file for one with quoting */
 
 	Charset charset; /* the way back */
-	FmgrInfo conversion;
+	Conversion conversion;
 	bool recodes; /* what is not ASCII must be converted or checked */
 
 	/* Of the batch. */
@@ -67,7 +67,7 @@ extern void writer_init_fields(Writer *writer, const Schema *schema);
 extern const Column *writer_load_field(Writer *writer, Field *field, const Column *column,
 									   Selection rows, int32 *longest);
 extern Bytes writer_name(Writer *writer, const Field *field);
-extern Bytes writer_keep(Arena *arena, const char *data, int length);
+
 
 /* writer_escape.c: each takes and gives text in the files' encoding. */
 extern Bytes writer_protect(Writer *writer, const Field *field, Bytes text);

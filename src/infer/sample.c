@@ -19,8 +19,6 @@
 /* Enough for a title, a header and a few rows. */
 #define HEAD_LINES 16
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 typedef struct Sampling
 {
 	Draft *draft;

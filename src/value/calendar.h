@@ -38,6 +38,15 @@ calendar_days(uint32_t year, uint32_t month, uint32_t day)
 					  day - 1 - CALENDAR_EPOCH);
 }
 
+/* The day of a timestamp. */
+static ALWAYS_INLINE int32_t
+calendar_day_of(int64_t time)
+{
+	const int64_t day = 86400 * CALENDAR_SECOND;
+
+	return (int32_t) (time / day - (time % day < 0));
+}
+
 typedef struct CalendarDate
 {
 	uint32_t year;

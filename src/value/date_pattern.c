@@ -528,7 +528,7 @@ put_field(StringInfo out, const Step *step, int64 value)
 static void
 print_steps(const DatePattern *pattern, ClockTime time, StringInfo out)
 {
-	int64 days = time.local / USECS_PER_DAY - (time.local % USECS_PER_DAY < 0);
+	int64 days = calendar_day_of(time.local);
 	int64 clock = time.local - days * USECS_PER_DAY;
 	int64 hour = clock / USECS_PER_HOUR;
 	CalendarDate date = calendar_date((int32) days);

@@ -46,14 +46,8 @@ value_parser_spelled(ValueParser *parser, Oid type, int32 typmod, const Spelling
 	*parser = (ValueParser){
 		.type = value_type(type, typmod), .spelling = spelling, .memory = CurrentMemoryContext};
 	parser->domain = parser->type.oid == type ? InvalidOid : type;
-	parser->pattern = parser->type.oid == DATEOID ? spelling->date_format
-					  : parser->type.oid == TIMESTAMPOID || parser->type.oid == TIMESTAMPTZOID
-						  ? spelling->timestamp_format
-						  : NULL;
-	parser->greatest = spelling->hive_rules && spelling->hive_type != NULL &&
-							   pg_strcasecmp(spelling->hive_type, "tinyint") == 0
-						   ? PG_INT8_MAX
-						   : value_greatest(&parser->type);
+	parser->pattern = spelling_pattern(spelling, parser->type.oid);
+	parser->greatest = spelling->hive_rules && spelling_is_tinyint(spelling) ? PG_INT8_MAX : value_greatest(&parser->type);
 	parser->nested = nested_create(&parser->type, spelling);
 }
 

@@ -366,7 +366,7 @@ value_parse_fast_as_hive(const ValueParser *parser, Column *column, Selection ro
 		case DATEOID:
 			return parse_each(parse_hive_date, limits, column, rows, space);
 		case TIMESTAMPOID:
-			limits.scale = type->typmod < 0 ? 6 : Min(type->typmod, 6);
+			limits.scale = Min(calendar_decimals(type->typmod), 6);
 			return parse_each(parse_hive_timestamp, limits, column, rows, space);
 		default:
 			return parse_typed(type, limits, column, rows, space);

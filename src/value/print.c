@@ -245,7 +245,7 @@ static ALWAYS_INLINE char *
 print_timestamp(const ValuePrinter *printer, char *out, Timestamp time)
 {
 	if (printer->spelling->hive_rules &&
-		hive_lacks_day(time / USECS_PER_DAY - (time % USECS_PER_DAY < 0)))
+		hive_lacks_day(calendar_day_of(time)))
 		return NULL;
 	return digits_timestamp(out, time);
 }
@@ -392,10 +392,8 @@ value_printer_init(ValuePrinter *printer, Oid type, int32 typmod, const Spelling
 
 	*printer = (ValuePrinter){.type = value_type(type, typmod), .spelling = spelling};
 	type = printer->type.oid;
-	printer->pattern = type == DATEOID									? spelling->date_format
-					   : type == TIMESTAMPOID || type == TIMESTAMPTZOID ? spelling->timestamp_format
-																		: NULL;
-	printer->is_tinyint = spelling->hive_type && pg_strcasecmp(spelling->hive_type, "tinyint") == 0;
+	printer->pattern = spelling_pattern(spelling, type);
+	printer->is_tinyint = spelling_is_tinyint(spelling);
 
 	/* Hive takes no offset, and other readers would take a time without one for their own. */
 	printer->shows_offset = !spelling->hive_rules && !spelling->hive_nesting;

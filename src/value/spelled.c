@@ -40,12 +40,6 @@ learn_day(const pg_tz *zone, int32 day, SteadyDay *steady)
 	return true;
 }
 
-static int32
-day_of(int64 time)
-{
-	return (int32) (time / USECS_PER_DAY - (time % USECS_PER_DAY < 0));
-}
-
 /* In an hour that is skipped or repeated, PostgreSQL's choice stands. */
 static int64
 local_to_utc(pg_tz *zone, int64 local)
@@ -56,7 +50,7 @@ local_to_utc(pg_tz *zone, int64 local)
 	if (zone == NULL)
 		return local;
 
-	int32 day = day_of(local);
+	int32 day = calendar_day_of(local);
 	SteadyDay *steady = &steady_days[(uint32) day % lengthof(steady_days)];
 
 	if (LIKELY(steady->zone == zone && steady->day == day) || learn_day(zone, day, steady))
@@ -75,7 +69,7 @@ spelled_time(const ValueParser *parser, const char *text, int length, int64 *val
 		(type->oid == TIMESTAMPOID && time.offset != 0))
 		return false;
 	if (type->oid == DATEOID)
-		*value = day_of(time.local);
+		*value = calendar_day_of(time.local);
 	else if (type->oid == TIMESTAMPOID || time.has_offset)
 		*value = time.local - time.offset * USECS_PER_SEC;
 	else

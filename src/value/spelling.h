@@ -9,6 +9,7 @@
 
 #include "compat.h"
 
+#include "catalog/pg_type.h"
 #include "pgtime.h"
 
 #include "value/date_pattern.h"
@@ -33,5 +34,19 @@ typedef struct Spelling
 	char escape;			 /* of the format "text", which protects those too; or NUL */
 	const char *null_marker; /* of an element */
 } Spelling;
+
+/* The pattern of the values of a base type, or NULL. */
+static inline const DatePattern *
+spelling_pattern(const Spelling *spelling, Oid type)
+{
+	return type == DATEOID ? spelling->date_format
+		: type == TIMESTAMPOID || type == TIMESTAMPTZOID ? spelling->timestamp_format : NULL;
+}
+
+static inline bool
+spelling_is_tinyint(const Spelling *spelling)
+{
+	return spelling->hive_type != NULL && pg_strcasecmp(spelling->hive_type, "tinyint") == 0;
+}
 
 #endif
