@@ -136,7 +136,7 @@ uninstall-client:
 
 # Tests of the code that runs without a server.
 UNIT_CC = $(CC)
-UNIT_SOURCES = $(wildcard $(top)/src/format/simd*.c) $(top)/src/value/short.c \
+UNIT_SOURCES = $(wildcard $(top)/src/format/simd*.c $(top)/src/value/short*.c) \
 	$(addprefix $(top)/src/format/,json_scan.c json_names.c json_lines.c opencsv_scan.c)
 unit: $(UNIT)
 $(UNIT): %: $(top)/%.c $(UNIT_SOURCES) $(call in_folders,*.h) $(wildcard $(top)/unit/*.h) \

@@ -104,5 +104,6 @@ CASES = [
     _case("json_objects", "jsonb in JSON", tables.EVENTS, DEVICES),
     _case("rewrite_money", "Rewriting numeric", tables.MONEY, BY_REGION),
     _case("rewrite_floats", "Rewriting floats of 17 digits", tables.FLOATS, BY_REGION),
+    _case("rewrite_reals", "Rewriting real", tables.REALS, BY_REGION),
     _case("rewrite_quoted", "Rewriting quoted text", tables.QUOTED, BY_REGION),
 ]

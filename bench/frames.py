@@ -17,6 +17,7 @@ TYPES: dict[str, pl.DataType] = {
     "numeric(15,2)": pl.Float64(),
     "numeric(18,2)": pl.Decimal(18, 2),
     "numeric(18,4)": pl.Decimal(18, 4),
+    "real": pl.Float32(),
     "struct(device text, visits integer)": pl.Struct({"device": pl.String, "visits": pl.Int32}),
     "text": pl.String(),
     "text[]": pl.List(pl.String),

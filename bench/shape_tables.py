@@ -114,6 +114,10 @@ def _floats(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     return _keyed(rng, count, a=rng.normal(1, 1, size=count), b=rng.uniform(0, 1e4, size=count))
 
 
+def _reals(rng: Generator, rows: range, total: int) -> pl.DataFrame:
+    return _floats(rng, rows, total).cast({pl.Float64: pl.Float32})
+
+
 def _far_floats(rng: Generator, rows: range, _total: int) -> pl.DataFrame:
     count = len(rows)
     return _keyed(
@@ -220,6 +224,7 @@ COMMAS = Respelt(
     respell=lambda text: text.replace(".", ","),
 )
 FLOATS = Dataset(_layout("floats", TWO_FLOATS), _floats, SHARE)
+REALS = Dataset(_layout("reals", {"a": "real", "b": "real"}), _reals, SHARE)
 FAR_FLOATS = Dataset(_layout("far_floats", TWO_FLOATS), _far_floats, SHARE)
 MOMENTS = Dataset(_layout("moments", {"a": "timestamp", "b": "timestamptz"}), _moments, SHARE)
 SESSIONS = Dataset(

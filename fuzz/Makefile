@@ -22,7 +22,7 @@ include $(top)/src/hiveql/syntax/syntax.mk
 
 hiveql_fuzz: $(SYNTAX_OBJS)
 tokenizer_fuzz: $(call objects,src/format/simd*.c)
-values_fuzz: $(call objects,src/value/short.c)
+values_fuzz: $(call objects,src/value/short*.c)
 json_fuzz: $(call objects,src/format/simd*.c $(addprefix src/format/json_,scan.c names.c lines.c) \
 	fuzz/server.c)
 opencsv_fuzz: $(call objects,src/format/simd*.c src/format/opencsv_scan.c)

@@ -69,7 +69,7 @@ check_numbers(const Field *field)
 }
 
 static void
-check_short(const Field *fields, int count, ShortGoal goal, int scale)
+check_short(const ShortLayer *layer, const Field *fields, int count, ShortGoal goal, int scale)
 {
 	static ShortFields parsed;
 	double unit = number_double_powers[scale];
@@ -79,7 +79,7 @@ check_short(const Field *fields, int count, ShortGoal goal, int scale)
 	for (int i = 0; i < count; i++)
 		short_set(&parsed, i, fields[i].padded, (int) fields[i].length);
 
-	bool says_rejected = short_parse(&parsed, goal, unit, 1e15 - 1, '.');
+	bool says_rejected = layer->parse(&parsed, goal, unit, 1e15 - 1, '.');
 
 	for (int i = 0; i < count; i++)
 	{
@@ -101,6 +101,31 @@ check_short(const Field *fields, int count, ShortGoal goal, int scale)
 													   ? unit
 													   : number_double_powers[parsed.tails[i]]),
 						 false);
+	}
+	REQUIRE(any_rejected == says_rejected);
+}
+
+static void
+check_short_reals(const ShortLayer *layer, const Field *fields, int count, bool is_single)
+{
+	static ShortFields parsed;
+	bool any_rejected = false;
+
+	parsed.count = count;
+	for (int i = 0; i < count; i++)
+		short_set_real(&parsed, i, fields[i].padded, (int) fields[i].length);
+
+	bool says_rejected = layer->parse_reals(&parsed, is_single);
+
+	for (int i = 0; i < count; i++)
+	{
+		double real;
+
+		memcpy(&real, &parsed.words[i], sizeof(real));
+		if (parsed.sizes[i] != 0)
+			any_rejected = true;
+		else
+			require_real(&fields[i], real, is_single);
 	}
 	REQUIRE(any_rejected == says_rejected);
 }
@@ -168,8 +193,15 @@ FUZZ_TARGET(input)
 		check_numbers(&fields[count]);
 		check_calendar(&fields[count]);
 	}
-	for (ShortGoal goal = SHORT_DOUBLE; goal <= SHORT_DECIMAL && short_available(); goal++)
-		check_short(fields, count, goal, scale);
+	for (const ShortLayer *const *layer = short_layers; *layer != NULL; layer++)
+	{
+		if (!(*layer)->available())
+			continue;
+		for (ShortGoal goal = SHORT_DOUBLE; goal <= SHORT_DECIMAL; goal++)
+			check_short(*layer, fields, count, goal, scale);
+		check_short_reals(*layer, fields, count, false);
+		check_short_reals(*layer, fields, count, true);
+	}
 	while (count-- > 0)
 	{
 		free(fields[count].padded);

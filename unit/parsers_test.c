@@ -31,21 +31,21 @@ padded(const char *text)
 
 /* Returns whether it answered for a double. */
 static bool
-check_short(const char *text)
+check_short(const ShortLayer *layer, const char *text)
 {
 	static ShortFields fields;
 	bool answered = false;
 	char *end;
 	double expected = strtod(text, &end);
 
-	for (ShortGoal goal = SHORT_DOUBLE; goal <= SHORT_DECIMAL && short_available(); goal++)
+	for (ShortGoal goal = SHORT_DOUBLE; goal <= SHORT_DECIMAL; goal++)
 	{
 		double value;
 		int lane = (int) random_below(SHORT_LANES);
 
 		fields.count = lane + 1;
 		short_set(&fields, lane, padded(text), (int) strlen(text));
-		short_parse(&fields, goal, 1000, goal == SHORT_SCALED ? 999999999 : 1e15 - 1, '.');
+		layer->parse(&fields, goal, 1000, goal == SHORT_SCALED ? 999999999 : 1e15 - 1, '.');
 		if (fields.sizes[lane] != 0)
 			continue;
 		memcpy(&value, &fields.words[lane], sizeof(value));
@@ -70,6 +70,44 @@ check_short(const char *text)
 	return answered;
 }
 
+/* Likewise. */
+static bool
+check_short_real(const ShortLayer *layer, const char *text)
+{
+	static ShortFields fields;
+	bool answered = false;
+
+	for (int is_single = 0; is_single <= 1; is_single++)
+	{
+		int lane = (int) random_below(SHORT_LANES);
+		double value;
+		char *end;
+
+		fields.count = lane + 1;
+		short_set_real(&fields, lane, padded(text), (int) strlen(text));
+
+		bool any_rejected = layer->parse_reals(&fields, is_single);
+
+		CHECK(any_rejected || fields.sizes[lane] == 0, "%s: %s", layer->name, text);
+		if (fields.sizes[lane] != 0)
+			continue;
+		errno = 0;
+
+		double expected = is_single ? strtof(text, &end) : strtod(text, &end);
+
+		memcpy(&value, &fields.words[lane], sizeof(value));
+		answered |= !is_single;
+		CHECK(value == expected && !signbit(value) == !signbit(expected) && *end == '\0' &&
+				  end > text && errno == 0,
+			  "%s: %s", layer->name, text);
+	}
+	return answered;
+}
+
+#define foreach_layer(layer) \
+	for (const ShortLayer *const *(layer) = short_layers; *(layer) != NULL; (layer)++) \
+		if ((*(layer))->available())
+
 /* Returns whether the double parser answered. */
 static bool
 check_number(const char *text)
@@ -79,6 +117,8 @@ check_number(const char *text)
 	double value;
 	char *end;
 
+	foreach_layer(layer)
+		check_short_real(*layer, text);
 	errno = 0;
 	if (number_parse_integer(padded(text), length, &integer))
 		CHECK(integer == strtoll(text, &end, 10) && *end == '\0' && end > text && errno == 0, "%s",
@@ -109,10 +149,11 @@ check_numbers(void)
 			text[i] = random_below(odds) ? (char) ('0' + random_below(10))
 										 : "...--eE+/: \xB0\xFF"[random_below(13)];
 		text[length] = '\0';
-		if (check_number(text) && length <= 15 && !strpbrk(text, "eE"))
-			CHECK(check_short(text) == short_available(), "%s", text);
-		else
-			check_short(text);
+
+		bool is_short = check_number(text) && length <= 15 && !strpbrk(text, "eE");
+
+		foreach_layer(layer)
+			CHECK(check_short(*layer, text) || !is_short, "%s", text);
 
 		double value = (random_below(1U << 31) * 2147483648.0 + random_below(1U << 31)) / 1e11;
 
@@ -157,25 +198,76 @@ check_far_numbers(void)
 	CHECK(answered > rounds * 0.98, "%d", answered);
 }
 
-/* The shortest digits that are read back the same, and of those the nearest. */
+/* Up to 23 digits, with a point anywhere, and as near as they can be to halfway between two doubles. */
+static void
+check_long_reals(const ShortLayer *layer)
+{
+	const int rounds = 50000;
+	int answered = 0;
+	char text[64];
+
+	for (int round = 0; round < rounds; round++)
+	{
+		double value = (1 + (double) (random_word() >> 12) * 0x1p-52) * (round & 1 ? 1 : -1);
+		int whole = (int) random_below(24);
+		char *out = text;
+
+		for (int digit = 0, count = 1 + (int) random_below(26); digit < count; digit++)
+			*out++ = (char) (digit == whole ? '.' : '0' + random_below(10));
+		stpcpy(out, round & 1 ? "" : round & 2 ? "E-7" : "e+021");
+		check_short_real(layer, text);
+
+		for (int left = (int) random_below(1600) - 800; left != 0; left /= 2)
+			value *= left % 2 == 0 ? 1 : left > 0 ? 0x1p77 : 0x1p-77;
+		snprintf(text, sizeof(text), "%.*g", 1 + (int) random_below(21), value);
+		answered += check_short_real(layer, text);
+
+		uint64_t bits;
+		double next;
+
+		memcpy(&bits, &value, sizeof(bits));
+		bits++;
+		memcpy(&next, &bits, sizeof(bits));
+		snprintf(text, sizeof(text), "%.*Le", 16 + (int) random_below(7),
+				 ((long double) value + next) / 2);
+		check_short_real(layer, text);
+	}
+	CHECK(answered > rounds * 0.95, "%s: %d", layer->name, answered);
+}
+
+/* The shortest digits that are read back the same, and of those the nearest.  Did all printers answer? */
 static bool
 check_shortest(double value, bool is_single)
 {
-	char text[DIGITS_ROOM];
+	static ShortFields fields;
+	char text[DIGITS_ROOM] = "";
 	char expected[64];
 	Shortest shortest = digits_find_shortest(value, is_single);
+	bool answered = shortest.digits != 0;
 
-	if (shortest.digits == 0)
-		return false;
-	*digits_put_shortest(text, shortest, value < 0, is_single) = '\0';
 	for (int decimals = 1;; decimals++)
 	{
 		snprintf(expected, sizeof(expected), "%.*f", decimals, value);
 		if ((is_single ? strtof(expected, NULL) : strtod(expected, NULL)) == value)
 			break;
 	}
-	CHECK(strcmp(text, expected) == 0, "%s for %s", text, expected);
-	return true;
+	if (answered)
+		*digits_put_shortest(text, shortest, value < 0, is_single) = '\0';
+	CHECK(!answered || strcmp(text, expected) == 0, "%s for %s", text, expected);
+	foreach_layer(layer)
+	{
+		int lane = (int) random_below(SHORT_LANES);
+
+		fields.count = lane + 1;
+		memcpy(&fields.words[lane], &value, sizeof(value));
+		(*layer)->print_reals(&fields, is_single);
+		*short_get_real(&fields, lane, text) = '\0';
+		CHECK(*text == '\0' ||
+				  (strcmp(text, expected) == 0 && fabs(value) >= 1e-3 && fabs(value) < 1e7),
+			  "%s: %s for %s", (*layer)->name, text, expected);
+		answered &= *text != '\0';
+	}
+	return answered;
 }
 
 static void
@@ -200,6 +292,13 @@ check_printing(void)
 		answered += check_shortest((float) value, true);
 		check_shortest(brief, false);
 		check_shortest((float) brief, true);
+
+		/* Beside a power of ten. */
+		double edge = number_double_powers[random_below(12)] / 1e4;
+		int steps = (int) random_below(9) - 4;
+
+		check_shortest(edge * (1 + steps * 0x1p-53), false);
+		check_shortest((float) (edge * (1 + steps * 0x1p-24)), true);
 	}
 	CHECK(answered > 2 * rounds * 0.9, "%d", answered);
 }
@@ -298,6 +397,8 @@ main(void)
 {
 	check_numbers();
 	check_far_numbers();
+	foreach_layer(layer)
+		check_long_reals(*layer);
 	check_printing();
 	check_uuids();
 	check_calendar();

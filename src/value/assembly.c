@@ -137,6 +137,18 @@ flatten(const ValueType *type, Value *value, int32 *size, Arena *arena)
 	}
 }
 
+/* Takes the short numbers among parts that lie a stride apart, and returns the other rows. */
+static __attribute__((noinline)) Selection
+take_short(const ValueParser *parser, const Value *values, const int32 *sizes, size_t stride,
+		   Column *column, Selection rows, uint16 *space)
+{
+	ShortFields fields;
+
+	foreach_row(row, rows)
+		short_set(&fields, row_at, values[row * stride].text, sizes[row * stride]);
+	return value_parse_short_column(parser, &fields, column, rows, space);
+}
+
 /* Parses up to BATCH_ROWS parts of one slot, which lie a stride apart. */
 static void
 parse_run(Assembly *assembly, const Slot *slot, size_t first, int count, Arena *arena)
@@ -147,22 +159,28 @@ parse_run(Assembly *assembly, const Slot *slot, size_t first, int count, Arena *
 	Value *const values = assembly->parts.values + first;
 	int32 *const sizes = assembly->parts.sizes + first;
 	Column *const column = assembly->column;
-	RowList listed;
+	RowList listed = {0};
 	RowList space;
 	Selection present = {listed, 0};
 
 	for (int row = 0; row < count; row++)
 	{
-		column->values[row] = values[row * stride];
-		column->sizes[row] = sizes[row * stride];
 		listed[present.count] = row;
 		present.count += sizes[row * stride] != PART_NULL;
 	}
 
-	Selection left = member->parse
-						 ? member->parse(member->source, column, present, space, arena)
-						 : value_parse_column(member->parser, column, present, space, arena);
+	Selection left = present;
 
+	if (member->parse == NULL && left.count >= SHORT_LANES &&
+		value_spelling_is_short(member->parser))
+		left = take_short(member->parser, values, sizes, stride, column, left, space);
+	foreach_row(row, left)
+	{
+		column->values[row] = values[row * stride];
+		column->sizes[row] = sizes[row * stride];
+	}
+	left = member->parse ? member->parse(member->source, column, left, space, arena)
+						 : value_parse_column(member->parser, column, left, space, arena);
 	foreach_row(row, left)
 		sizes[row * stride] = PART_LEFT;
 	foreach_row(row, present)

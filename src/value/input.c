@@ -47,7 +47,9 @@ value_parser_spelled(ValueParser *parser, Oid type, int32 typmod, const Spelling
 		.type = value_type(type, typmod), .spelling = spelling, .memory = CurrentMemoryContext};
 	parser->domain = parser->type.oid == type ? InvalidOid : type;
 	parser->pattern = spelling_pattern(spelling, parser->type.oid);
-	parser->greatest = spelling->hive_rules && spelling_is_tinyint(spelling) ? PG_INT8_MAX : value_greatest(&parser->type);
+	parser->greatest = spelling->hive_rules && spelling_is_tinyint(spelling)
+						   ? PG_INT8_MAX
+						   : value_greatest(&parser->type);
 	parser->nested = nested_create(&parser->type, spelling);
 }
 

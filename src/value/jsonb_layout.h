@@ -78,16 +78,24 @@ layout_add_number(Container *container, int64 digits, int scale)
 	layout_add(container, JENTRY_ISNUMERIC, start + decimal_put_numeric(digits, scale, start));
 }
 
-/* Adds a pair to those that are in jsonb's order: by length, then by bytes.  False if it repeats. */
+/* jsonb's order of keys: by length, then by bytes. */
+static ALWAYS_INLINE int
+layout_compare(Span one, Span other)
+{
+	if (one.length != other.length || one.length == 0)
+		return one.length - other.length;
+	return *one.text != *other.text ? (uint8) *one.text - (uint8) *other.text
+									: memcmp(one.text, other.text, one.length);
+}
+
+/* Adds a pair to those that are in that order.  False if its key repeats. */
 static ALWAYS_INLINE bool
 layout_insert(LayoutPair *pairs, int count, LayoutPair pair)
 {
 	for (; count > 0; count--)
 	{
-		Span other = pairs[count - 1].key;
-		int order = pair.key.length != other.length
-						? pair.key.length - other.length
-						: memcmp(pair.key.text, other.text, other.length);
+
+		int order = layout_compare(pair.key, pairs[count - 1].key);
 
 		if (order == 0)
 			return false;

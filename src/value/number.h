@@ -385,12 +385,14 @@ number_parse_boolean(const char *text, uint32_t length, int64_t *result)
 {
 	uint64_t word = load_word(text) & first_bytes(length);
 	uint64_t lower = word | (EACH_BYTE(0x20) & first_bytes(length));
-	bool is_true = (lower == 't') | (word == '1' && length == 1) | (lower == UINT64_C(0x65757274));
-	bool is_false =
-		(lower == 'f') | (word == '0' && length == 1) | (lower == UINT64_C(0x65736C6166));
+	uint64_t digit = word | (uint64_t) (length ^ 1) << 8;
+
+	/* Whether it is true can't be predicted, so no branch may depend on it. */
+	int is_true = (lower == 't') + (digit == '1') + (lower == UINT64_C(0x65757274));
+	int is_false = (lower == 'f') + (digit == '0') + (lower == UINT64_C(0x65736C6166));
 
 	*result = is_true;
-	return is_true | is_false;
+	return is_true + is_false != 0;
 }
 
 #endif

@@ -92,29 +92,26 @@ parse_double(const char *text, uint32 length, Limits limits, Value *value, int32
 	return number_parse_double(text, length, &value->real);
 }
 
-/* Each value is one long chain of steps.  In two loops, the processor overlaps more of them. */
-static ALWAYS_INLINE Selection
-parse_reals(bool is_single, Limits limits, Column *column, Selection rows, uint16 *rejects)
+/* Returns the rows that it left. */
+static Selection
+parse_many_reals(bool is_single, Column *column, Selection rows, uint16 *rejects)
 {
-	Spelled numbers[BATCH_ROWS];
-	bool is_spelled[BATCH_ROWS];
+	ShortFields fields;
 	int count = 0;
 
+	if (rows.count < SHORT_LANES || short_layer() == NULL)
+		return rows;
+	fields.count = rows.count;
 	foreach_row(row, rows)
-		is_spelled[row] =
-			number_parse_scientific(column->values[row].text, column->sizes[row], &numbers[row]);
-	foreach_row(row, rows)
-	{
-		Value *value = &column->values[row];
-
-		if (LIKELY(is_spelled[row] &&
-				   (is_single ? number_spelled_to_float(numbers[row], &value->real)
-							  : number_spelled_to_double(numbers[row], &value->real))))
-			continue;
-		if (limits.keeps_spaces || !parse_trimmed(is_single ? parse_float : parse_double, &limits,
-												  value, &column->sizes[row]))
-			rejects[count++] = row;
-	}
+		short_set_real(&fields, row_at, column->values[row].text, column->sizes[row]);
+	if (!short_layer()->parse_reals(&fields, is_single) && selection_is_dense(rows))
+		memcpy(column->values, fields.words, rows.count * sizeof(Value));
+	else
+		foreach_row(row, rows)
+			if (LIKELY(fields.sizes[row_at] == 0))
+				column->values[row].integer = (int64) fields.words[row_at];
+			else
+				rejects[count++] = row;
 	return (Selection){rejects, count};
 }
 
@@ -291,9 +288,11 @@ parse_typed(const ValueType *type, Limits limits, Column *column, Selection rows
 		case INT8OID:
 			return parse_each(parse_integer, limits, column, rows, space);
 		case FLOAT4OID:
-			return parse_reals(true, limits, column, rows, space);
+			return parse_each(parse_float, limits, column,
+							  parse_many_reals(true, column, rows, space), space);
 		case FLOAT8OID:
-			return parse_reals(false, limits, column, rows, space);
+			return parse_each(parse_double, limits, column,
+							  parse_many_reals(false, column, rows, space), space);
 		case NUMERICOID:
 			rows = parse_narrow_decimals(type->typmod, limits, column, rows, space);
 			return parse_wide_decimals(type->typmod, column, rows, space, limits.arena);
@@ -382,7 +381,7 @@ value_has_short_form(const ValueType *type)
 			type->kind == VALUE_FLOAT ||
 			(type->oid == NUMERICOID &&
 			 (type->typmod < VARHDRSZ || (scale >= 0 && scale <= SHORT_DIGITS)))) &&
-		   short_available();
+		   short_layer() != NULL;
 }
 
 static ShortGoal
@@ -410,7 +409,8 @@ value_parse_short_with(const ValueType *type, char point, ShortFields *fields, C
 
 	fields->count = rows.count;
 
-	bool any_rejected = short_parse(fields, goal, number_double_powers[scale], most, point);
+	bool any_rejected =
+		short_layer()->parse(fields, goal, number_double_powers[scale], most, point);
 
 	if (type->kind == VALUE_DECIMAL)
 		foreach_row(row, rows)

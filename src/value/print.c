@@ -21,6 +21,7 @@
 #include "value/decimal.h"
 #include "value/hive_rules.h"
 #include "value/print_digits.h"
+#include "value/short.h"
 #include "value/uuid_digits.h"
 
 /* The settings that output functions consult. */
@@ -164,22 +165,19 @@ print_float(char *out, double number, bool is_single)
 	return digits_integer(out + 1, whole - 1);
 }
 
-static ALWAYS_INLINE char *
-print_shortest(char *out, Shortest shortest, double number, bool is_single)
-{
-	if (UNLIKELY(shortest.digits == 0))
-		return print_float(out, number, is_single);
-	return digits_put_shortest(out, shortest, number < 0, is_single);
-}
-
 static char *
 print_any_float(char *out, double number, bool is_single)
 {
 	char *end = is_single ? NULL : digits_double(out, number);
 
-	return LIKELY(end)
-			   ? end
-			   : print_shortest(out, digits_find_shortest(number, is_single), number, is_single);
+	if (LIKELY(end != NULL))
+		return end;
+
+	Shortest shortest = digits_find_shortest(number, is_single);
+
+	if (UNLIKELY(shortest.digits == 0))
+		return print_float(out, number, is_single);
+	return digits_put_shortest(out, shortest, number < 0, is_single);
 }
 
 /*
@@ -244,8 +242,7 @@ value_print_timestamp(char *out, int64 time)
 static ALWAYS_INLINE char *
 print_timestamp(const ValuePrinter *printer, char *out, Timestamp time)
 {
-	if (printer->spelling->hive_rules &&
-		hive_lacks_day(calendar_day_of(time)))
+	if (printer->spelling->hive_rules && hive_lacks_day(calendar_day_of(time)))
 		return NULL;
 	return digits_timestamp(out, time);
 }
@@ -462,7 +459,7 @@ keep_text(Column *texts, size_t row, char *start, char *end)
 	return end;
 }
 
-/* Returns the rows that it left, among which are the doubles with many digits. */
+/* Returns the rows that it left. */
 static ALWAYS_INLINE Selection
 print_each(Oid type, Printing *printing, Selection rows, uint16 *rejects)
 {
@@ -474,9 +471,7 @@ print_each(Oid type, Printing *printing, Selection rows, uint16 *rejects)
 
 	foreach_row(row, rows)
 	{
-		char *end = type == FLOAT8OID
-						? digits_double(out, column->values[row].real)
-						: print_fast(type, printer, out, column->values[row], column->sizes[row]);
+		char *end = print_fast(type, printer, out, column->values[row], column->sizes[row]);
 
 		if (UNLIKELY(end == NULL))
 		{
@@ -489,21 +484,30 @@ print_each(Oid type, Printing *printing, Selection rows, uint16 *rejects)
 	return (Selection){rejects, count};
 }
 
-/* Each value is one long chain of steps.  In two loops, the processor overlaps more of them. */
-static ALWAYS_INLINE Selection
-print_floats(bool is_single, Printing *printing, Selection rows)
+/* Returns the rows that it left. */
+static Selection
+print_many_reals(bool is_single, Printing *printing, Selection rows, uint16 *rejects)
 {
 	const Value *const values = printing->column->values;
-	Shortest found[BATCH_ROWS];
+	Column *const texts = printing->texts;
 	char *out = printing->out;
+	ShortFields fields;
+	int count = 0;
 
+	if (rows.count < SHORT_LANES || short_layer() == NULL)
+		return rows;
+	fields.count = rows.count;
 	foreach_row(row, rows)
-		found[row] = digits_find_shortest(values[row].real, is_single);
+		fields.words[row_at] = values[row].integer;
+	short_layer()->print_reals(&fields, is_single);
 	foreach_row(row, rows)
-		out = keep_text(printing->texts, row, out,
-						print_shortest(out, found[row], values[row].real, is_single));
+	{
+		rejects[count] = row;
+		count += fields.sizes[row_at] == 0;
+		out = keep_text(texts, row, out, short_get_real(&fields, row_at, out));
+	}
 	printing->out = out;
-	return selection_first(0);
+	return (Selection){rejects, count};
 }
 
 static Selection
@@ -524,9 +528,11 @@ print_typed(Printing *printing, Selection rows, uint16 *rejects)
 		PRINT_TYPE(TIMESTAMPOID);
 		PRINT_TYPE(TIMESTAMPTZOID);
 		case FLOAT4OID:
-			return print_floats(true, printing, rows);
+			return print_each(FLOAT4OID, printing, print_many_reals(true, printing, rows, rejects),
+							  rejects);
 		case FLOAT8OID:
-			return print_floats(false, printing, print_each(FLOAT8OID, printing, rows, rejects));
+			return print_each(FLOAT8OID, printing, print_many_reals(false, printing, rows, rejects),
+							  rejects);
 		default:
 			return print_each(INT8OID, printing, rows, rejects);
 	}

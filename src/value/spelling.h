@@ -39,8 +39,9 @@ typedef struct Spelling
 static inline const DatePattern *
 spelling_pattern(const Spelling *spelling, Oid type)
 {
-	return type == DATEOID ? spelling->date_format
-		: type == TIMESTAMPOID || type == TIMESTAMPTZOID ? spelling->timestamp_format : NULL;
+	return type == DATEOID									? spelling->date_format
+		   : type == TIMESTAMPOID || type == TIMESTAMPTZOID ? spelling->timestamp_format
+															: NULL;
 }
 
 static inline bool

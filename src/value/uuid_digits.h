@@ -5,24 +5,27 @@
 #ifndef HIVE_VALUE_UUID_DIGITS_H
 #define HIVE_VALUE_UUID_DIGITS_H
 
-#include "portable.h"
+#include "value/lanes.h"
 
 #define UUID_BYTES 16
 #define UUID_CHARACTERS 36
 
-/* Eight hexadecimal digits as four bytes.  Any other character leaves a bit in "wrong". */
-static ALWAYS_INLINE uint64_t
-uuid_join(uint64_t word, uint64_t *wrong)
-{
-	uint64_t lower = word | EACH_BYTE(0x20);
-	uint64_t digits = (word + EACH_BYTE(0x80 - '0')) & ~(word + EACH_BYTE(0x7F - '9'));
-	uint64_t letters = (lower + EACH_BYTE(0x80 - 'a')) & ~(lower + EACH_BYTE(0x7F - 'f'));
+typedef uint8_t UuidDigits __attribute__((vector_size(LANES)));
+typedef uint16_t UuidPairs __attribute__((vector_size(LANES)));
+typedef uint8_t UuidHalf __attribute__((vector_size(LANES / 2)));
 
-	*wrong |= (word | ~(digits | letters)) & EACH_BYTE(0x80);
-	word = (word & EACH_BYTE(0x0F)) + (word >> 6 & EACH_BYTE(1)) * 9;
-	word = (word << 4 | word >> 8) & UINT64_C(0x00FF00FF00FF00FF);
-	word = (word | word >> 8) & UINT64_C(0x0000FFFF0000FFFF);
-	return (uint32_t) (word | word >> 16);
+/* Sixteen hexadecimal digits as eight bytes.  Returns the lanes that hold such a digit. */
+static ALWAYS_INLINE Lanes
+uuid_join(uint64_t front, uint64_t back, char *bytes)
+{
+	UuidDigits text = (UuidDigits) (Halves){little_endian(front), little_endian(back)};
+	Lanes letters = (UuidDigits) ((text | 0x20) - 'a') < 6;
+	UuidPairs pairs = (UuidPairs) ((text & 0x0F) + ((UuidDigits) letters & 9));
+	UuidHalf joined = __builtin_convertvector(
+		little_endian(1) == 1 ? pairs << 4 | pairs >> 8 : pairs >> 4 | pairs, UuidHalf);
+
+	memcpy(bytes, &joined, sizeof(joined));
+	return letters | ((UuidDigits) (text - '0') < 10);
 }
 
 /* Two groups of four characters, with a hyphen between them. */
@@ -36,20 +39,13 @@ uuid_load_groups(const char *text)
 static ALWAYS_INLINE bool
 uuid_parse(const char *text, uint32_t length, char *bytes)
 {
-	uint64_t wrong = 0;
-
 	if (length != UUID_CHARACTERS || text[8] != '-' || text[13] != '-' || text[18] != '-' ||
 		text[23] != '-')
 		return false;
 
-	uint64_t first = uuid_join(load_word(text), &wrong);
-	uint64_t second = uuid_join(uuid_load_groups(text + 9), &wrong);
-	uint64_t third = uuid_join(uuid_load_groups(text + 19), &wrong);
-	uint64_t fourth = uuid_join(load_word(text + 28), &wrong);
-
-	store_word(bytes, first | second << 32);
-	store_word(bytes + 8, third | fourth << 32);
-	return wrong == 0;
+	return lanes_mask(uuid_join(load_word(text), uuid_load_groups(text + 9), bytes) &
+					  uuid_join(uuid_load_groups(text + 19), load_word(text + 28), bytes + 8)) ==
+		   0xFFFF;
 }
 
 /* Four bytes as eight hexadecimal digits. */
