@@ -26,11 +26,12 @@ typedef struct Batch
 } Batch;
 
 static void
-scan(JsonLines *lines, const Batch *batch, int first, int count, uint8 *faults)
+scan(JsonLines *lines, const SimdLayer *layer, const Batch *batch, int first, int count,
+	 uint8 *faults)
 {
 	uint32 length = batch->ends[first + count - 1];
 
-	json_lines_scan(lines, json_text(batch->data, length, palloc(json_maps_size(length))),
+	json_lines_scan(lines, json_text(batch->data, length, palloc(json_maps_size(length)), layer),
 					batch->starts + first, batch->ends + first, count, faults);
 }
 
@@ -56,9 +57,9 @@ scan_alone(Batch *batch, int row)
 {
 	server_begin();
 
-	JsonLines *lines = json_lines_create(names, COLUMNS, &simd_scalar, palloc);
+	JsonLines *lines = json_lines_create(names, COLUMNS, palloc);
 
-	scan(lines, batch, row, 1, &batch->faults[row]);
+	scan(lines, &simd_scalar, batch, row, 1, &batch->faults[row]);
 	for (int column = 0; column < COLUMNS; column++)
 	{
 		batch->values[row][column] = *json_lines_column(lines, column);
@@ -74,12 +75,12 @@ check_layer(const SimdLayer *layer, const Batch *batch)
 {
 	server_begin();
 
-	JsonLines *lines = json_lines_create(names, COLUMNS, layer, palloc);
+	JsonLines *lines = json_lines_create(names, COLUMNS, palloc);
 	uint8 faults[MAX_LINES];
 
 	for (int round = 0; round < 3; round++)
 	{
-		scan(lines, batch, 0, batch->count, faults);
+		scan(lines, layer, batch, 0, batch->count, faults);
 		REQUIRE(memcmp(faults, batch->faults, batch->count) == 0);
 		for (int column = 0; column < COLUMNS; column++)
 		{

@@ -295,7 +295,7 @@ check_batches(const SimdLayer *simd)
 	static const char *const commas[] = {",\"", ", \"", " ,  \""};
 	static const char *const paddings[] = {"", "", " "};
 	static const uint32_t oddities[] = {2, 10, 1000};
-	JsonLines *lines = json_lines_create(columns, COUNT(columns), simd, allocate);
+	JsonLines *lines = json_lines_create(columns, COUNT(columns), allocate);
 	int valid = 0;
 
 	for (int batch = 0; batch < 300; batch++)
@@ -316,23 +316,62 @@ check_batches(const SimdLayer *simd)
 			ends[row] = out - data;
 			put(random_below(10) ? "\n" : "\n\r\n");
 		}
-		json_lines_scan(lines, json_text(data, ends[count - 1], maps), starts, ends, count, faults);
+		json_lines_scan(lines, json_text(data, ends[count - 1], maps, simd), starts, ends, count,
+						faults);
 		for (int row = 0; row < count; row++)
 			valid += check_line(lines, data, data + starts[row], row, faults[row]);
 	}
 	CHECK(valid > 20000, "only %d lines are valid", valid);
 }
 
+/* Short arrays and objects, a few bytes of which are changed. */
+static void
+check_flat(const SimdLayer *simd)
+{
+	static const char *const plain[] = {"0",	"-0",	"7",		  "120",   "-12.50",
+										"0.03", "\"\"", "\"a,b}]:\"", "\" é\""};
+	static const char damage[] = "\"\"\\{}[],,::  \t\n.-+001e";
+
+	for (int round = 0; round < 200000; round++)
+	{
+		bool is_object = random_below(2);
+		bool is_damaged = random_below(8) != 0;
+		uint64_t expected = 0;
+
+		out = stpcpy(data, is_object ? "{" : "[");
+		for (int left = (1 + (int) random_below(1 + random_below(9))) << is_object; left > 0;
+			 left--)
+		{
+			bool is_key = is_object && left % 2 == 0;
+
+			put(random_below(3) ? "" : " ");
+			put(is_key ? "\"k\"" : PICK(plain));
+			expected = out - data < 64 ? expected | UINT64_C(1) << (out - data) : 0;
+			put(is_key ? ":" : left > 1 ? "," : is_object ? "}" : "]");
+		}
+		for (int left = is_damaged ? 1 + (int) random_below(2) : 0; left > 0; left--)
+			data[1 + random_below(out - data - 1)] = damage[random_below(sizeof(damage) - 1)];
+		put(random_below(2) ? "\n" : ",\"]}");
+
+		uint64_t ends = simd->flat_json(data);
+		const char *at = data;
+
+		CHECK(is_damaged || ends == expected, "%s: %s", simd->name, data);
+		CHECK(ends == 0 || (take_value(&at, NULL) && at - data == 64 - __builtin_clzll(ends)),
+			  "%s: %s", simd->name, data);
+	}
+}
+
 static void
 check_depth(int depth, JsonFault expected)
 {
-	JsonText text = json_text(data, 2 * depth, maps);
+	JsonText text = json_text(data, 2 * depth, maps, &simd_scalar);
 	JsonSpan span;
 
 	memset(data, '[', depth);
 	memset(data + depth, ']', depth);
 	data[2 * depth] = '\n';
-	json_mark(text, &simd_scalar, 0, 2 * depth);
+	json_mark(text, 0, 2 * depth);
 	CHECK(json_scan_value(&text, 0, &span) == expected, "depth %d", depth);
 }
 
@@ -352,7 +391,10 @@ main(void)
 {
 	for (const SimdLayer *const *layer = simd_layers; *layer != NULL; layer++)
 		if ((*layer)->available())
+		{
 			check_batches(*layer);
+			check_flat(*layer);
+		}
 	check_depth(JSON_MAX_DEPTH, JSON_FAULT_NONE);
 	check_depth(JSON_MAX_DEPTH + 1, JSON_FAULT_DEPTH);
 	check_unescape("a\\\"\\\\\\/\\b\\f\\n\\r\\tz", "a\"\\/\b\f\n\r\tz");

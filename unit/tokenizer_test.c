@@ -110,6 +110,7 @@ check_layer(const SimdLayer *layer, const Syntax *syntax, const char *data, uint
 
 	do
 	{
+		tokens.density = random_below(2) ? 0 : (int) random_below(64);
 		layer->tokenize(syntax, data + base, length - base, flags, &tokens);
 		CHECK(tokens.rows <= (flags & TOKENIZE_ONE_ROW ? 1 : BATCH_ROWS) &&
 				  count + tokens.count <= expected->count,
@@ -150,7 +151,7 @@ make_input(const Syntax *syntax, char *data)
 	static const char *const line_ends[] = {"\n", "\n", "\r\n", "\r"};
 	uint32_t target = random_below(8) == 0 ? random_below(MAX_INPUT - 500) : random_below(300);
 	uint32_t noise_odds = 1U << random_below(10);
-	uint32_t widest = 1 + random_below(12);
+	uint32_t widest = 1 + random_below(random_below(8) == 0 ? 60 : 12);
 	uint32_t length = 0;
 
 	while (length < target)

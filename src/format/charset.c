@@ -29,9 +29,10 @@ conversion_init(Conversion *conversion, int from, int to)
 int
 conversion_run(Conversion *conversion, const char *text, int length, char *out, bool must_convert)
 {
-	Datum used = FunctionCall6(&conversion->function, Int32GetDatum(conversion->from),
-							   Int32GetDatum(conversion->to), CStringGetDatum(text),
-							   CStringGetDatum(out), Int32GetDatum(length), BoolGetDatum(!must_convert));
+	Datum used =
+		FunctionCall6(&conversion->function, Int32GetDatum(conversion->from),
+					  Int32GetDatum(conversion->to), CStringGetDatum(text), CStringGetDatum(out),
+					  Int32GetDatum(length), BoolGetDatum(!must_convert));
 
 	return DatumGetInt32(used) == length ? (int) strlen(out) : -1;
 }
@@ -54,7 +55,8 @@ fill_table(Charset *charset)
 	for (int byte = 0; byte < 256; byte++)
 	{
 		char spelling[MAX_CONVERSION_GROWTH + 1] = {0};
-		int size = conversion_run(&charset->conversion, (const char[]){(char) byte, '\0'}, 1, spelling, false);
+		int size = conversion_run(&charset->conversion, (const char[]){(char) byte, '\0'}, 1,
+								  spelling, false);
 
 		memcpy(charset->spellings[byte], spelling, MAX_CONVERSION_GROWTH);
 		charset->sizes[byte] = Max(size, 0);
@@ -94,8 +96,9 @@ charset_convert(Charset *charset, const char **text, int *length, Arena *arena)
 
 	size_t room = (size_t) *length * MAX_CONVERSION_GROWTH + 1;
 	char *converted = arena_allocate(arena, room);
-	int size = charset->has_table ? look_up(charset, *text, *length, converted)
-								  : conversion_run(&charset->conversion, *text, *length, converted, false);
+	int size = charset->has_table
+				   ? look_up(charset, *text, *length, converted)
+				   : conversion_run(&charset->conversion, *text, *length, converted, false);
 
 	arena_give_back(arena, room - Max(size, 0));
 	if (size < 0)

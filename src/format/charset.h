@@ -24,7 +24,8 @@ extern void conversion_init(Conversion *conversion, int from, int to);
  * "out" has room for MAX_CONVERSION_GROWTH times the length, and a NUL.  Returns the length of the
  * result.  A text that can't be converted gives -1 or, with "must_convert", PostgreSQL's error.
  */
-extern int conversion_run(Conversion *conversion, const char *text, int length, char *out, bool must_convert);
+extern int conversion_run(Conversion *conversion, const char *text, int length, char *out,
+						  bool must_convert);
 
 typedef struct Charset
 {

@@ -79,7 +79,7 @@ skip_lines(Reader *reader, int count)
 	for (; count > 0; count--)
 	{
 		if (lines->start == lines->end)
-			rows_extend(reader, lines);
+			rows_extend(reader, lines, LINES_CHUNK);
 		if (lines->start == lines->end)
 			return;
 		lines->start = lines_next(lines, lines->start);
@@ -274,7 +274,7 @@ usual_width(Reader *reader)
 
 	/* Each reader of the file must come to the same answer, however much of it it has read. */
 	while (lines->end < start + LOOK_AHEAD_BYTES && !lines->at_eof)
-		rows_extend(reader, lines);
+		rows_extend(reader, lines, LINES_CHUNK);
 	for (int row = 0; row < LOOK_AHEAD && best != count; row++)
 	{
 		Tokens *tokens = &reader->tokens;

@@ -61,7 +61,7 @@ create(const Dialect *dialect, const Schema *schema, const SimdLayer *simd)
 					.memory = CurrentMemoryContext,
 					.recoder = line_recoder_create(dialect),
 					.marker = null_marker(dialect, line_recode_text(dialect, dialect->null_marker)),
-					.scanner = json_lines_create(names, schema->count, simd, palloc),
+					.scanner = json_lines_create(names, schema->count, palloc),
 					.targets = palloc0(schema->count * sizeof(JsonTarget *))};
 	initStringInfo(&state->maps);
 	return state;
@@ -78,7 +78,7 @@ split(void *argument, const LineBatch *lines, int *widths, const LineProblem **p
 	size_t length = lines->ends[lines->count - 1];
 	char *maps = scratch_space(&state->maps, json_maps_size(length));
 
-	state->text = json_text(lines->data, length, maps);
+	state->text = json_text(lines->data, length, maps, state->simd);
 	json_lines_scan(state->scanner, state->text, lines->starts, lines->ends, lines->count, faults);
 	for (int row = 0; row < lines->count; row++)
 	{
@@ -137,16 +137,22 @@ static bool
 unescape_column(const JsonSpan *spans, Selection rows, Column *column, Arena *arena)
 {
 	bool is_invalid = false;
+	RowList listed = {0};
+	int count = 0;
 
 	foreach_row(row, rows)
-		if (spans[row].start & JSON_ESCAPED)
-		{
-			char *plain = arena_allocate(arena, column->sizes[row]);
+	{
+		listed[count] = row;
+		count += spans[row].start >= JSON_ESCAPED;
+	}
+	foreach_row(row, ((Selection){listed, count}))
+	{
+		char *plain = arena_allocate(arena, column->sizes[row]);
 
-			column->sizes[row] = (int) json_unescape(column->values[row].text, column->sizes[row],
-													 plain, &is_invalid);
-			column->values[row].text = plain;
-		}
+		column->sizes[row] =
+			(int) json_unescape(column->values[row].text, column->sizes[row], plain, &is_invalid);
+		column->values[row].text = plain;
+	}
 	column->is_ascii = false;
 	return is_invalid || GetDatabaseEncoding() != PG_UTF8;
 }

@@ -15,40 +15,64 @@
 /* A container is scanned once for each that holds it, so deeper ones are left. */
 #define MOST_DEPTH 8
 
+/* A place in an array or an object. */
+typedef struct Walk
+{
+	size_t at;
+	size_t start;
+	uint64 ends; /* of the keys and values ahead, if it is flat */
+} Walk;
+
+static ALWAYS_INLINE Walk
+walk_from(const JsonText *text, const char *bracket)
+{
+	return (Walk){bracket - text->data, bracket - text->data, text->simd->flat_json(bracket)};
+}
+
 /* Moves from an opening bracket or the end of a member to the next member; false at the end. */
 static ALWAYS_INLINE bool
-step(const char *data, size_t *at, char closer)
+step(const char *data, Walk *walk, char closer)
 {
-	size_t mark = json_skip_spaces(data, *at);
+	if (walk->ends != 0)
+	{
+		walk->at += 1 + (data[walk->at + 1] == ' ');
+		return true;
+	}
+
+	size_t mark = json_skip_spaces(data, walk->at);
 
 	if (data[mark] == closer)
 		return false;
-	*at = json_skip_spaces(data, mark + 1);
-	return data[*at] != closer;
+	walk->at = json_skip_spaces(data, mark + 1);
+	return data[walk->at] != closer;
 }
 
 static ALWAYS_INLINE JsonSpan
-take_value(const JsonText *text, size_t *at)
+take_value(const JsonText *text, Walk *walk)
 {
-	JsonSpan span = {(uint32) *at, (uint32) json_plain_end(text, *at)};
+	size_t end = walk->ends != 0 ? walk->start + __builtin_ctzll(walk->ends)
+								 : json_plain_end(text, walk->at);
+	JsonSpan span = {(uint32) walk->at, (uint32) end};
 
-	if (UNLIKELY(span.end == 0))
+	if (UNLIKELY(end == 0))
 	{
 		JsonSpan any;
 
-		json_scan_any(text, *at, &any);
+		json_scan_any(text, walk->at, &any);
 		span = any;
 	}
-	*at = span.end;
+	walk->at = span.end;
+	walk->ends &= walk->ends - 1;
 	return span;
 }
 
+/* Its colon is passed like a comma. */
 static ALWAYS_INLINE JsonSpan
-take_key(const JsonText *text, size_t *at)
+take_key(const JsonText *text, Walk *walk)
 {
-	JsonSpan key = take_value(text, at);
+	JsonSpan key = take_value(text, walk);
 
-	*at = json_skip_spaces(text->data, json_skip_spaces(text->data, *at) + 1);
+	step(text->data, walk, '}');
 	return key;
 }
 
@@ -88,15 +112,14 @@ cut_elements(void *source, const char *value, int length, Parts *all)
 {
 	const JsonTarget *target = source;
 	const JsonText *text = target->text;
-	size_t at = value - text->data;
 	Parts parts = *all;
 	Span part;
 
 	if (*value != '[')
 		return false;
-	while (step(text->data, &at, ']'))
+	for (Walk walk = walk_from(text, value); step(text->data, &walk, ']');)
 	{
-		if (!find_part(target->element, text, take_value(text, &at), target->values, &part))
+		if (!find_part(target->element, text, take_value(text, &walk), target->values, &part))
 			return false;
 		parts_add(&parts, part.text, part.length);
 	}
@@ -111,17 +134,16 @@ cut_attributes(void *source, const char *value, int length, Parts *parts)
 	const JsonText *text = target->text;
 	const int count = target->descriptor->natts;
 	const size_t first = parts->count;
-	size_t at = value - text->data;
 	Span part;
 
 	if (*value != '{')
 		return false;
 	for (int i = 0; i < count; i++)
 		parts_add(parts, value, PART_NULL);
-	while (step(text->data, &at, '}'))
+	for (Walk walk = walk_from(text, value); step(text->data, &walk, '}');)
 	{
-		int slot = json_names_slot(target->names, text->data, take_key(text, &at));
-		JsonSpan span = take_value(text, &at);
+		int slot = json_names_slot(target->names, text->data, take_key(text, &walk));
+		JsonSpan span = take_value(text, &walk);
 
 		if (slot == JSON_SLOTS(count) - 1)
 			continue;
@@ -183,17 +205,17 @@ add_value(const JsonText *text, Container *container, Span value, int depth)
 }
 
 static char *
-put_object(const JsonText *text, size_t at, char *out, int depth)
+put_object(const JsonText *text, Walk walk, char *out, int depth)
 {
 	LayoutPair pairs[LAYOUT_MOST_KEYS];
 	int count = 0;
 
-	for (; step(text->data, &at, '}'); count++)
+	for (; step(text->data, &walk, '}'); count++)
 	{
-		JsonSpan key = take_key(text, &at);
+		JsonSpan key = take_key(text, &walk);
 		Span quoted = text_of(text, key);
 		LayoutPair pair = {{quoted.text + 1, quoted.length - 2},
-						   text_of(text, take_value(text, &at))};
+						   text_of(text, take_value(text, &walk))};
 
 		if (count == LAYOUT_MOST_KEYS || key.start >= JSON_ESCAPED ||
 			!layout_insert(pairs, count, pair))
@@ -210,17 +232,17 @@ put_object(const JsonText *text, size_t at, char *out, int depth)
 
 /* The entries come before the elements, which are therefore counted first. */
 static char *
-put_list(const JsonText *text, size_t start, char *out, int depth)
+put_list(const JsonText *text, Walk start, char *out, int depth)
 {
 	int count = 0;
 
-	for (size_t at = start; step(text->data, &at, ']'); count++)
-		take_value(text, &at);
+	for (Walk walk = start; step(text->data, &walk, ']'); count++)
+		take_value(text, &walk);
 
 	Container list = layout_start(out, JB_FARRAY, count);
 
-	for (size_t at = start; step(text->data, &at, ']');)
-		if (!add_value(text, &list, text_of(text, take_value(text, &at)), depth))
+	for (Walk walk = start; step(text->data, &walk, ']');)
+		if (!add_value(text, &list, text_of(text, take_value(text, &walk)), depth))
 			return NULL;
 	return list.out;
 }
@@ -230,7 +252,7 @@ put_container(const JsonText *text, const char *value, char *out, int depth)
 {
 	if (depth > MOST_DEPTH || (*value != '{' && *value != '['))
 		return NULL;
-	return (*value == '{' ? put_object : put_list)(text, value - text->data, out, depth);
+	return (*value == '{' ? put_object : put_list)(text, walk_from(text, value), out, depth);
 }
 
 static char *

@@ -47,7 +47,6 @@ _Static_assert(sizeof(Key) <= PADDING, "a key is compared at the end of the last
 
 struct JsonLines
 {
-	const SimdLayer *simd;
 	const JsonNames *names;
 
 	Key *layout;
@@ -76,14 +75,12 @@ typedef struct Tile
 } Tile;
 
 JsonLines *
-json_lines_create(const char *const *names, int count, const SimdLayer *simd,
-				  JsonAllocator allocate)
+json_lines_create(const char *const *names, int count, JsonAllocator allocate)
 {
 	JsonLines *lines = allocate(sizeof(JsonLines));
 	size_t slots = JSON_SLOTS(count);
 
-	*lines = (JsonLines){.simd = simd,
-						 .names = json_names_create(names, count, allocate),
+	*lines = (JsonLines){.names = json_names_create(names, count, allocate),
 						 .layout = allocate((count + SPARE_KEYS) * sizeof(Key)),
 						 .capacity = count + SPARE_KEYS,
 						 .values = allocate(slots * sizeof(*lines->values)),
@@ -109,8 +106,7 @@ static void
 take_any_value(const JsonText *text, size_t key_length, Tile *tile, size_t line, JsonSpan *value)
 {
 	const char *data = text->data;
-	bool is_valid =
-		json_scan_value(text, tile->cursors[line] + key_length, value) == JSON_FAULT_NONE;
+	bool is_valid = json_scan_any(text, tile->cursors[line] + key_length, value) == JSON_FAULT_NONE;
 	size_t at = is_valid ? json_skip_spaces(data, value->end) : tile->ends[line];
 	size_t next = is_line_end(data[at]) ? at : json_skip_spaces(data, at + 1);
 
@@ -395,7 +391,7 @@ json_lines_scan(JsonLines *lines, JsonText text, const uint32_t *starts, const u
 					 .count = count - first < TILE_ROWS ? count - first : TILE_ROWS,
 					 .ends = ends + first};
 
-		json_mark(text, lines->simd, starts[first], tile.ends[tile.count - 1]);
+		json_mark(text, starts[first], tile.ends[tile.count - 1]);
 		if (lines->pause > 0)
 		{
 			walk_rest(lines, &tile, starts, faults);

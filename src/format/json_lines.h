@@ -11,8 +11,7 @@
 
 typedef struct JsonLines JsonLines;
 
-extern JsonLines *json_lines_create(const char *const *names, int count, const SimdLayer *simd,
-									JsonAllocator allocate);
+extern JsonLines *json_lines_create(const char *const *names, int count, JsonAllocator allocate);
 
 /*
  * Scans 1 to BATCH_ROWS lines, and stores a JsonFault for each.  They lie in order in the text, a

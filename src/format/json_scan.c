@@ -15,11 +15,11 @@ static const char escapes[256] = {['"'] = '"',	['\\'] = '\\', ['/'] = '/',	 ['b'
 								  ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
 
 void
-json_mark(JsonText text, const SimdLayer *simd, uint32_t first, uint32_t last)
+json_mark(JsonText text, uint32_t first, uint32_t last)
 {
 	first -= first % 8;
-	simd->mark_json(text.data + first, last + 1 - first, text.string_stops + first / 8,
-					text.digit_stops + first / 8);
+	text.simd->mark_json(text.data + first, last + 1 - first, text.string_stops + first / 8,
+						 text.digit_stops + first / 8);
 }
 
 /* One more than the value of each hexadecimal digit. */
@@ -115,9 +115,15 @@ members_end(const JsonText *whole, size_t at, int depth, char closer)
 static size_t
 usual_container_end(const JsonText *text, size_t at, int depth)
 {
-	return text->data[at] == '['   ? members_end(text, at, depth, ']')
-		   : text->data[at] == '{' ? members_end(text, at, depth, '}')
-								   : 0;
+	if (text->data[at] != '[' && text->data[at] != '{')
+		return 0;
+
+	uint64_t ends = text->simd->flat_json(text->data + at);
+
+	if (ends != 0)
+		return at + 64 - __builtin_clzll(ends);
+	return text->data[at] == '[' ? members_end(text, at, depth, ']')
+								 : members_end(text, at, depth, '}');
 }
 
 size_t
@@ -194,14 +200,18 @@ JsonFault
 json_scan_any(const JsonText *text, size_t at, JsonSpan *span)
 {
 	char first = text->data[at];
-	size_t end = json_container_end(text, at);
+	size_t end = at;
+	size_t usual_end;
 	JsonFault fault = JSON_FAULT_NONE;
 
-	if (end == 0)
-	{
-		end = at;
-		fault = first == '{' || first == '[' ? scan_container(text, &end) : scan_scalar(text, &end);
-	}
+	if (first == '"')
+		fault = scan_string(text, &end);
+	else if (first != '{' && first != '[')
+		fault = scan_scalar(text, &end);
+	else if ((usual_end = json_container_end(text, at)) != 0)
+		end = usual_end;
+	else
+		fault = scan_container(text, &end);
 
 	bool escaped = first == '"' && json_next_stop(text->string_stops, at + 1) + 1 < end;
 

@@ -36,6 +36,7 @@ typedef struct JsonText
 	const char *data;
 	char *string_stops;
 	char *digit_stops;
+	const SimdLayer *simd;
 } JsonText;
 
 /* A value as it is written, quotes included.  An end of 0 means that there is none. */
@@ -61,13 +62,13 @@ json_maps_size(size_t length)
 }
 
 static inline JsonText
-json_text(const char *data, size_t length, char *maps)
+json_text(const char *data, size_t length, char *maps, const SimdLayer *simd)
 {
-	return (JsonText){data, maps, maps + json_maps_size(length) / 2};
+	return (JsonText){data, maps, maps + json_maps_size(length) / 2, simd};
 }
 
 /* Fills the maps from one offset to another, both included. */
-extern void json_mark(JsonText text, const SimdLayer *simd, uint32_t first, uint32_t last);
+extern void json_mark(JsonText text, uint32_t first, uint32_t last);
 
 static ALWAYS_INLINE size_t
 json_next_stop(const char *map, size_t at)

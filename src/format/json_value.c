@@ -343,11 +343,11 @@ json_value_parse(JsonTarget *target, const char *text, int length)
 	const char *utf8 = pg_server_to_any(text, length, PG_UTF8);
 	size_t size = utf8 == text ? (size_t) length : strlen(utf8);
 	char *line = memcpy(palloc(size + PADDING + json_maps_size(size)), utf8, size);
-	JsonText json = json_text(line, size, line + size + PADDING);
+	JsonText json = json_text(line, size, line + size + PADDING, target->simd);
 	size_t at = 0;
 	bool is_null;
 
 	line[size] = '\n';
-	json_mark(json, target->simd, 0, size);
+	json_mark(json, 0, size);
 	return convert(target, &json, take_value(&json, &at), &is_null);
 }

@@ -4,13 +4,11 @@
  */
 #include "format/lines.h"
 
-#include "value/lanes.h"
-
 /* The kernel copies fastest between addresses that are aligned alike. */
 #define ALIGNMENT 64
 
 /* Room for a row's remainder, so that the buffer doesn't grow by a few bytes at a time. */
-#define HEADROOM(size) ((size) / 8)
+#define HEADROOM(size) ((size) / 4)
 
 void
 lines_init(Lines *lines, CodecStream *stream, int footer)
@@ -37,6 +35,14 @@ move_window(Lines *lines, char *front)
 	lines->data = front;
 	lines->base = lines->start;
 	return front + kept;
+}
+
+/* Has the buffer room for that many more bytes where the window lies? */
+static bool
+ends_within_buffer(const Lines *lines, int64 length)
+{
+	return lines_at(lines, lines->filled) - lines->buffer + length + 1 + PADDING <=
+		   (int64) lines->capacity;
 }
 
 /* Moves the wanted bytes to the front of a buffer that has room for "length" more. */
@@ -134,7 +140,14 @@ lines_read(Lines *lines, int64 length)
 		stream->position = lines->filled;
 		length = Min(length, stream->file->version.size - lines->filled);
 	}
-	note_arrival(lines, codec_read_some(stream, make_room(lines, length), length));
+
+	/* A long row is not moved again for each piece of it. */
+	bool has_room = lines->filled - lines->start > length && ends_within_buffer(lines, length);
+
+	note_arrival(
+		lines, codec_read_some(stream,
+							   has_room ? lines_at(lines, lines->filled) : make_room(lines, length),
+							   length));
 }
 
 void
@@ -179,10 +192,16 @@ lines_borrow(Lines *lines, char *data, int64 position, int64 length)
 int64
 lines_next(const Lines *lines, int64 position)
 {
-	position += (int64) lanes_span(lanes_stops('\n', '\r', 0), lines_at(lines, position),
-								   lines->filled - position);
+	/* In growing runs, since a file may lack either byte. */
+	for (int64 run = 256; position < lines->filled; position += run, run *= 2)
+	{
+		const char *start = lines_at(lines, position);
+		size_t length = Min(run, lines->filled - position);
+		const char *lf = memchr(start, '\n', length);
+		const char *cr = memchr(start, '\r', lf ? (size_t) (lf - start) : length);
 
-	const char *line_end = lines_at(lines, position);
-
-	return position + (line_end[0] == '\r' && line_end[1] == '\n' ? 2 : 1);
+		if (cr != NULL || lf != NULL)
+			return position + ((cr ? cr + (cr[1] == '\n') : lf) - start) + 1;
+	}
+	return lines->filled;
 }

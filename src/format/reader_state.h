@@ -114,8 +114,8 @@ struct Reader
 /* An error if the open file has changed, other than by rows added at its end. */
 extern void reader_verify(Reader *reader);
 
-/* Reads on until the window has another line, or the file ends. */
-extern void rows_extend(Reader *reader, Lines *lines);
+/* Reads on, about "step" bytes at a time, until the window has another line, or the file ends. */
+extern void rows_extend(Reader *reader, Lines *lines, int64 step);
 
 /* Tokenizes at least one row from the start of the window; false if none is left. */
 extern bool rows_tokenize(Reader *reader, int flags);

@@ -16,23 +16,22 @@ report_too_long(Reader *reader, int64 position)
 				   : "Raise hive_fdw.max_row_size, if the file is text with line ends.");
 }
 
-/* The window doubles, so that a long row is not tokenized again and again. */
 static void
-read_more(Reader *reader, Lines *lines, int64 row_start)
+read_more(Reader *reader, Lines *lines, int64 row_start, int64 step)
 {
 	int64 have = lines->filled - row_start;
 
 	/* The last byte may be the CR of a CRLF. */
 	if (have - 1 > settings.max_row_size)
 		report_too_long(reader, row_start);
-	lines_read(lines, Max(LINES_CHUNK, Min(have, settings.max_row_size - have)));
+	lines_read(lines, Min(step, Max(LINES_CHUNK, settings.max_row_size - have)));
 }
 
 void
-rows_extend(Reader *reader, Lines *lines)
+rows_extend(Reader *reader, Lines *lines, int64 step)
 {
 	for (int64 end = lines->end; lines->end == end && !lines->at_eof;)
-		read_more(reader, lines, end);
+		read_more(reader, lines, end, Max(step, (lines->filled - end) / 4));
 }
 
 bool
@@ -44,7 +43,7 @@ rows_tokenize(Reader *reader, int flags)
 
 	flags |= reader->format != NULL ? TOKENIZE_ROWS_ONLY : 0;
 	if (lines->start == lines->end && lines->start < limit)
-		rows_extend(reader, lines);
+		rows_extend(reader, lines, LINES_CHUNK);
 	if (lines->start >= Min(limit, lines->end))
 		return false;
 
@@ -80,7 +79,9 @@ rows_tokenize(Reader *reader, int flags)
 			report_row(reader, lines->start, ERRCODE_BAD_COPY_FILE_FORMAT, "unclosed quote",
 					   "The file may be cut short. If quotes are data in it, set the option "
 					   "\"quote\" to ''.");
-		read_more(reader, lines, lines->start);
+
+		/* The window doubles, so that a long row is not tokenized again and again. */
+		read_more(reader, lines, lines->start, Max(LINES_CHUNK, lines->filled - lines->start));
 	}
 }
 

@@ -33,6 +33,63 @@ mark_json(const char *data, uint32_t length, char *string_stops, char *digit_sto
 	}
 }
 
+/* Or the compiler makes a comparison wait for the mask that its result is joined with. */
+static ALWAYS_INLINE uint64_t
+as_word(uint64_t mask)
+{
+	__asm__("" : "+r"(mask));
+	return mask;
+}
+
+static SIMD_TARGET ALWAYS_INLINE uint64_t
+bytes_equal(Block block, uint8_t byte)
+{
+	return as_word(block_equal(block, byte));
+}
+
+/* The bytes at fault among numbers, given all their bytes and the first of each. */
+static SIMD_TARGET ALWAYS_INLINE uint64_t
+wrong_in_numbers(Block block, uint64_t numbers, uint64_t starts)
+{
+	uint64_t digits = as_word(block_between(block, '0', '9')) & numbers;
+	uint64_t signs = bytes_equal(block, '-') & starts;
+	uint64_t points = bytes_equal(block, '.') & numbers;
+	uint64_t firsts = (starts & ~signs) | signs << 1;
+
+	/* The sum carries from each point to the byte after its digits. */
+	return (numbers & ~(digits | signs | points)) | ((firsts | points << 1) & ~digits) |
+		   ((firsts & bytes_equal(block, '0')) << 1 & digits) | ((digits + (points << 1)) & points);
+}
+
+static SIMD_TARGET uint64_t
+flat_json(const char *data)
+{
+	const bool is_object = *data == '{';
+	Block block = block_load(data);
+	uint64_t quotes = bytes_equal(block, '"');
+	uint64_t inside = mask_prefix_xor(quotes);
+	uint64_t strings = inside | quotes;
+	uint64_t closers = bytes_equal(block, is_object ? '}' : ']') & ~strings;
+	uint64_t within = (closers - 1) & ~closers & ~UINT64_C(1);
+	uint64_t bare = within & ~strings;
+	uint64_t commas = bytes_equal(block, ',') & bare;
+	uint64_t colons = is_object ? bytes_equal(block, ':') & bare : 0;
+	uint64_t ends = commas | colons | (closers & -closers);
+	uint64_t after = (1 | commas | colons) << 1;
+	uint64_t spaces = bytes_equal(block, ' ') & after;
+	uint64_t starts = after + spaces;
+	uint64_t wrong = (bytes_equal(block, '\\') | as_word(block_between(block, 0, 0x1F))) & within;
+
+	wrong |= (quotes & inside & within & ~starts) | ((quotes & ~inside & within) << 1 & ~ends) |
+			 (after & ends) | wrong_in_numbers(block, bare & ~(ends | spaces), starts & ~quotes);
+	if (is_object)
+	{
+		/* Every other end is a colon, and follows a string. */
+		wrong |= ((mask_prefix_xor(ends) & ends) ^ colons) | (colons & ~(quotes << 1));
+	}
+	return wrong == 0 && closers != 0 ? ends : 0;
+}
+
 static SIMD_TARGET int
 split_line(const Syntax *syntax, const char *data, uint32_t start, uint32_t end, uint32_t *ends,
 		   bool *has_doubled_quotes)
@@ -65,7 +122,7 @@ split_line(const Syntax *syntax, const char *data, uint32_t start, uint32_t end,
 
 #define SIMD_LAYER(name, available) \
 	{ \
-		name, available, tokenize, find_all, valid_utf8, mark_json, split_line \
+		name, available, tokenize, find_all, valid_utf8, mark_json, flat_json, split_line \
 	}
 
 #endif

@@ -7,6 +7,9 @@
 /* Read with a split, in the hope that it holds the end of the last row. */
 #define OVERLAP 2048
 
+/* Read at a time if it does not.  What follows that row is wasted. */
+#define OVERRUN ((int64) 28 * 1024)
+
 /* How far before the last quote the search for a proof starts. */
 #define FIRST_WINDOW 256
 
@@ -21,7 +24,7 @@ static void
 reach(Reader *reader, Lines *lines, int64 position)
 {
 	while (lines->end < position && !lines->at_eof)
-		rows_extend(reader, lines);
+		rows_extend(reader, lines, OVERRUN);
 }
 
 /* Before a position, be it of a line that is held back as a footer. */

@@ -78,7 +78,8 @@ typedef struct Tokens
 	bool has_escapes;		/* escapes or doubled quotes, in the rows marked below */
 	bool row_has_escapes[BATCH_ROWS + 1];
 
-	int density; /* separators that a block seldom exceeds; carried from call to call */
+	/* The separators that a block seldom exceeds, or 0 if few have any.  It is carried from call to call. */
+	int density;
 } Tokens;
 
 /* The tokenizer, built for one instruction set. */
@@ -103,6 +104,13 @@ typedef struct SimdLayer
 	 * JSON string (quotes, backslashes and control characters), and those that are not digits.
 	 */
 	void (*mark_json)(const char *data, uint32_t length, char *string_stops, char *digit_stops);
+
+	/*
+	 * For a JSON array or object of up to 64 bytes, a bit for the comma, colon or bracket that ends each
+	 * key and value.  It is 0 unless that is valid and flat: it has strings without escapes and numbers
+	 * without exponents, and no spaces but one before each.
+	 */
+	uint64_t (*flat_json)(const char *data);
 
 	/*
 	 * Stores the ends of one line's fields, and up to 64 entries more, and returns how many.  It

@@ -294,7 +294,7 @@ find_long_delimiters(const Syntax *syntax, const char *data, uint64_t starts, in
 
 /* The last block is never easy, so these need no mask and may look ahead. */
 static SIMD_TARGET ALWAYS_INLINE void
-take_easy_blocks(Progress *progress, bool with_fields, Ease ease, bool with_cr)
+take_easy_blocks(Progress *progress, bool with_fields, Ease ease, bool with_cr, bool is_sparse)
 {
 	const Syntax *syntax = progress->syntax;
 	const char *const data = progress->data;
@@ -319,6 +319,7 @@ take_easy_blocks(Progress *progress, bool with_fields, Ease ease, bool with_cr)
 	Carry carry = progress->carry;
 	Summary summary = progress->summary;
 	bool ends_in_delimiter = false;
+	uint64_t passed_escapes = 0;
 
 	for (; at < stop && rows_left > 0; at += 64)
 	{
@@ -342,6 +343,15 @@ take_easy_blocks(Progress *progress, bool with_fields, Ease ease, bool with_cr)
 		uint64_t row_ends = marks.line_bytes & ~(with_cr ? before_lf(data + at, cr) : 0);
 		uint64_t ends = row_ends | (with_fields ? marks.delimiters : 0);
 
+		/* Within a long field there is nothing to store. */
+		if (is_sparse && LIKELY(ends == 0))
+		{
+			passed_escapes |= marks.escapes;
+			continue;
+		}
+		if (passed_escapes != 0)
+			marks_end[-rows_left] = true;
+		passed_escapes = 0;
 		if (ease == EASE_DOUBLED_QUOTES)
 			mark_escaped_rows(marks_end - rows_left, row_ends, marks.escapes);
 		mask_offsets(out, at, ends, density);
@@ -349,6 +359,8 @@ take_easy_blocks(Progress *progress, bool with_fields, Ease ease, bool with_cr)
 		rows_left -= __builtin_popcountll(row_ends);
 	}
 
+	if (passed_escapes != 0)
+		marks_end[-rows_left] = true;
 	if (!with_quotes && at > progress->at)
 		carry.field_start =
 			is_line_end(data[at - 1]) ||
@@ -360,17 +372,24 @@ take_easy_blocks(Progress *progress, bool with_fields, Ease ease, bool with_cr)
 	progress->summary = summary;
 }
 
+static SIMD_TARGET ALWAYS_INLINE void
+take_easy_variant(Progress *progress, bool with_fields, Ease ease)
+{
+	if (progress->tokens->has_cr)
+		take_easy_blocks(progress, with_fields, ease, true, false);
+	else if (progress->tokens->density == 0)
+		take_easy_blocks(progress, with_fields, ease, false, true);
+	else
+		take_easy_blocks(progress, with_fields, ease, false, false);
+}
+
 #define EASY_VARIANT(name, ease) \
 	static SIMD_TARGET __attribute__((noinline)) void name(Progress *progress) \
 	{ \
-		if (progress->with_fields && progress->tokens->has_cr) \
-			take_easy_blocks(progress, true, ease, true); \
-		else if (progress->with_fields) \
-			take_easy_blocks(progress, true, ease, false); \
-		else if (progress->tokens->has_cr) \
-			take_easy_blocks(progress, false, ease, true); \
+		if (progress->with_fields) \
+			take_easy_variant(progress, true, ease); \
 		else \
-			take_easy_blocks(progress, false, ease, false); \
+			take_easy_variant(progress, false, ease); \
 	}
 
 EASY_VARIANT(take_plain, EASE_PLAIN)
@@ -427,7 +446,9 @@ tokenize(const Syntax *syntax, const char *data, uint32_t length, int flags, Tok
 	tokens->rows = progress.rows;
 	tokens->has_unusual_bytes = !progress.with_fields || summary_unusual(progress.summary);
 	if (progress.at >= 1024)
-		tokens->density = (int) ((uint32_t) tokens->count * 74 / progress.at + 1) & 63;
+		tokens->density = (uint32_t) tokens->count < progress.at / 1024
+							  ? 0
+							  : (int) ((uint32_t) tokens->count * 74 / progress.at % 63 + 1);
 	keep_whole_rows(data, flags, tokens);
 }
 

@@ -32,7 +32,8 @@ recode(Writer *writer, const Field *field, Bytes text, Arena *arena)
 	{
 		char *converted = arena_allocate(arena, (size_t) text.length * MAX_CONVERSION_GROWTH + 1);
 
-		result = (Bytes){converted, conversion_run(&writer->conversion, text.data, text.length, converted, true)};
+		result = (Bytes){converted, conversion_run(&writer->conversion, text.data, text.length,
+												   converted, true)};
 	}
 
 	Bytes back = result;
@@ -97,8 +98,8 @@ init_delimited_field(Writer *writer, Field *field, Arena *lasting)
 	const Syntax *syntax = &dialect->syntax;
 	const char *own_null = field->column->spelling.own_null;
 
-	field->before = keep(lasting, syntax->delimiter,
-								field == writer->fields ? 0 : syntax->delimiter_length);
+	field->before =
+		keep(lasting, syntax->delimiter, field == writer->fields ? 0 : syntax->delimiter_length);
 	field->null = own_null ? (Bytes){own_null, (int) strlen(own_null)}
 						   : (Bytes){dialect->null_marker, dialect->null_length};
 	field->nested = nested_create(&field->printer.type, &field->column->spelling);

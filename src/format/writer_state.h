@@ -68,7 +68,6 @@ extern const Column *writer_load_field(Writer *writer, Field *field, const Colum
 									   Selection rows, int32 *longest);
 extern Bytes writer_name(Writer *writer, const Field *field);
 
-
 /* writer_escape.c: each takes and gives text in the files' encoding. */
 extern Bytes writer_protect(Writer *writer, const Field *field, Bytes text);
 extern void writer_check_raw(const Writer *writer, const Field *field, Bytes text,
