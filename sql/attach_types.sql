@@ -20,9 +20,12 @@ SELECT attach(E'id;n\n1;1.234\n2;2.500\n');
 SELECT attach(E'id;n\n1;1.234\n2;2.500\n', '{"thousands_separator": "."}');
 SELECT attach(E'price,sizes\n1.5,"1,2"\n2.5,"3,4"\n');
 SELECT attach(E'price;share;people\n12 €;5%;1\u00A0234\n');
+SELECT attach(E'booked,ledger,typeset,phone\n(3.75),3.75-,\u22123.75,(555) 0100\n12,12,12,(555) 0101\n');
+SELECT attach(E'place,count\n,-\nLima,12\nPune,7\n');
 
 -- ISO dates and times.
 SELECT attach(E'd,ts,tz,t,mixed\n2024-02-29,2024-01-01 10:00:00.5,2024-01-01T10:00:00Z,10:11:12,2024-01-01\n2024-03-01,2024-01-01T10:00,2024-01-01 10:00:00+02:00,23:59:59.5,2024-01-01 10:00:00\n');
+SELECT attach(E'zoned,dated,lunch,at\n10:11:12+02,10:11:12 2024-01-01,01:05:00 PM,2024-01-01 01:05 PM\n10:11:12Z,10:11:12 2024-01-02,12:05:00 am,2024-01-01 12:05:00am\n');
 SELECT attach(E'id,impossible,lap\n1,2023-02-29,12:30\n2,2023-03-01,11:05\n');
 SELECT attach(E'id,at\n1,2024-01-01 10:00:00.123456789\n');
 SELECT attach(E'id,at\n1,2024-01-01 10:00:00Z\n2,2024-01-01 10:00:00\n');

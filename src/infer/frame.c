@@ -412,7 +412,8 @@ skip_units(const Draft *draft, Frame *frames, int count)
 		bool has_row = frame->header != NULL && frame->first < grid->head_count;
 		bool are_units = has_row && units_fill(row);
 
-		if (has_row && (are_units || grid->width > 1) && heading_breaks_figures(grid, frame->first))
+		if (has_row && (are_units || grid->width > 1) &&
+			(heading_breaks_figures(grid, frame->first) || units_are_dashes(row)))
 			odd = frame;
 		may_skip = may_skip && are_units && field_equals(frame->header->line, frames->header->line);
 	}

@@ -290,6 +290,38 @@ are_adorned_numbers(const Fields *values)
 	return has_sign;
 }
 
+/* The 12 of (12), of 12-, and of a 12 after Unicode's minus sign; any other text as it is. */
+static Field
+without_odd_minus(Field field)
+{
+	static const char minus[] = "\u2212";
+	const int length = (int) strlen(minus);
+
+	if (field.length > length && memcmp(field.text, minus, length) == 0)
+		return field_at(field.text + length, field.length - length);
+	if (field.length > 2 && *field.text == '(' && field.text[field.length - 1] == ')')
+		return field_at(field.text + 1, field.length - 2);
+	return field_at(field.text,
+					field.length - (field.length > 1 && field.text[field.length - 1] == '-'));
+}
+
+static bool
+are_numbers_with_odd_minus(const Fields *values)
+{
+	bool has_minus = false;
+
+	for (int i = 0; i < values->count; i++)
+	{
+		Field value = field_trim(values->items[i]);
+		Field number = without_odd_minus(value);
+
+		if (readings_of(number, ANY_STYLE, false) == 0)
+			return false;
+		has_minus |= number.length < value.length;
+	}
+	return has_minus;
+}
+
 /* The sample may have missed the only fraction. */
 static Oid
 whole_type(const Draft *draft, const DraftColumn *column)
@@ -334,6 +366,10 @@ numbers_infer(Draft *draft, List *columns)
 		else if (!column->is_key && are_adorned_numbers(&column->values))
 			draft_leave_as_text(column, "its numbers have signs such as $ or %, or no-break spaces",
 								"Take them out with translate(), and cast the result to numeric.");
+		else if (!column->is_key && are_numbers_with_odd_minus(&column->values))
+			draft_leave_as_text(column, "its negative numbers don't start with a plain \"-\"",
+								"Put that in place of the brackets or the other sign with "
+								"regexp_replace(), and cast the result to numeric.");
 		else if (!column->is_key && readings_of_column(draft, column, types_few(column)) != 0)
 			draft_leave_as_text(column, "a few of its values are not numbers",
 								"If they stand for NULL, set the option \"null\" or \"on_error\".");

@@ -11,7 +11,6 @@
 int
 types_tolerance(const Draft *draft, const DraftColumn *column)
 {
-
 	if (column->is_key || draft_given(draft, "on_error") == NULL ||
 		draft_parse(draft, true).dialect.on_error == ON_ERROR_STOP)
 		return 0;

@@ -76,3 +76,13 @@ units_fill(const Row *row)
 	}
 	return balance > 0;
 }
+
+bool
+units_are_dashes(const Row *row)
+{
+	int dashes = 0;
+
+	for (int i = 0; i < row->width; i++)
+		dashes += field_is(field_trim(row->fields[i]), "-");
+	return dashes > 0 && dashes == row->filled;
+}

@@ -10,4 +10,7 @@
 /* Are most of its values such as "kg", "(m/s)", "%", "°C" or "yyyy-mm-dd"? */
 extern bool units_fill(const Row *row);
 
+/* Is "-" all that it has?  That marks a number without a unit, as well as one that is missing. */
+extern bool units_are_dashes(const Row *row);
+
 #endif
