@@ -85,6 +85,17 @@ CALL hive.exec('drop table purged purge; drop table spared');
 TABLE secrets;
 SELECT table_name FROM hive.trash WHERE table_name IN ('purged', 'spared');
 
+-- A link comes back too, though it leads nowhere while it is in the trash.
+CALL t.put('trash/beside', E'7\n');
+CALL t.run('cd trash && mkdir linked && ln -s ../beside linked/link');
+CALL t.define('linked', 'n int', 'trash/linked');
+TRUNCATE linked;
+SELECT restore_last();
+SELECT rows_of('linked');
+SELECT count(*) FROM hive.rm(t.path('trash/linked/link'));
+SELECT restore_last();
+SELECT rows_of('linked');
+
 -- The next commit that writes deletes what has expired.
 SET hive_fdw.trash_retention = 0;
 SELECT count(*) FROM hive.trash;

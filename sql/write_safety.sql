@@ -62,6 +62,17 @@ CALL t.define('alias', 'n int, k int', 'safety/alias', $$partitioned_by 'k'$$);
 INSERT INTO alias VALUES (1, 1);
 SELECT rows_of('target');
 
+-- A directory that the system takes, but with no room for a file's name, is refused before the commit.
+SELECT string_agg(chr(97 + i), ', ') AS keys, string_agg(chr(97 + i) || ' text', ', ') AS columns,
+       string_agg(format('repeat(''x'', %s)', (4090 - length(t.path('safety/deep')) + i) / 20 - 3), ', ') AS long
+FROM generate_series(0, 19) AS i \gset
+CALL t.define('deep', 'v int, ' || :'columns', 'safety/deep', format('partitioned_by %L', :'keys'));
+\set VERBOSITY terse
+INSERT INTO deep VALUES (1, :long);
+\set VERBOSITY default
+INSERT INTO deep (v) VALUES (2);
+SELECT v FROM deep;
+
 -- A file, a glob, and a path that only seems new.
 CREATE FUNCTION truncate_at(location text) RETURNS text LANGUAGE plpgsql AS $$
 BEGIN

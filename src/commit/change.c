@@ -196,6 +196,7 @@ add_edit(const Change *change, EditKind kind, const char *path, const ChangedFil
 						.source = file ? file->source : NULL,
 						.staging = (file && file->area ? file->area : change->area)->path,
 						.is_exact = kind == EDIT_ADD && change->kind == CHANGE_FILES,
+						.is_restored = file && file->is_restored,
 						.version = file ? file->version : (StorageVersion){0}});
 }
 

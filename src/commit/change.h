@@ -19,6 +19,10 @@
 #include "table/job.h"
 #include "table/table.h"
 
+/* What an export writes beside its data. */
+#define EXPORT_MARKER ".hive_fdw_export"
+#define EXPORT_SUCCESS "_SUCCESS"
+
 typedef enum ChangeKind
 {
 	/* These two add files, beside other such writers. */

@@ -19,9 +19,6 @@
 #include "table/atlas.h"
 #include "table/overlay.h"
 
-#define EXPORT_MARKER ".hive_fdw_export"
-#define EXPORT_SUCCESS "_SUCCESS"
-
 /* A file that the change adds or removes. */
 typedef struct ChangedFile
 {
@@ -29,6 +26,7 @@ typedef struct ChangedFile
 	const char *source;
 	StorageVersion version; /* see Edit; of a removed file, only its size counts */
 	const Area *area;		/* of a source that is deleted, if not the change's own */
+	bool is_restored;		/* see Edit */
 } ChangedFile;
 
 typedef struct Removal
@@ -75,8 +73,8 @@ extern char *staging_new_path(const Staging *staging, const char *name);
 extern void change_copy_files(Change *change);
 
 /* Adds a file that is on the table's file system, with no check and no lock. */
-extern void change_add_file(Change *change, const char *directory, const char *name,
-							const char *source);
+extern ChangedFile *change_add_file(Change *change, const char *directory, const char *name,
+									const char *source);
 
 /* Of a name, the part that may tell its codec: a file that waits under another name keeps it. */
 extern const char *change_suffix_of(const char *name);

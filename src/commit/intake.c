@@ -30,10 +30,10 @@ note_file(Change *change, List **files, const char *directory, const char *name,
 	return file;
 }
 
-void
+ChangedFile *
 change_add_file(Change *change, const char *directory, const char *name, const char *source)
 {
-	note_file(change, &change->taken, directory, name, source);
+	return note_file(change, &change->taken, directory, name, source);
 }
 
 /* The path by which edits know a file, which may itself be a link. */
@@ -180,7 +180,7 @@ change_take_file(Change *change, const char *directory, const char *name, Storag
 		(!path_is_local(source) || storage_can_move(from, source, change->area->path)) &&
 		entry.kind == STORAGE_FILE)
 	{
-		note_file(change, &change->taken, directory, name, source)->version = entry.version;
+		change_add_file(change, directory, name, source)->version = entry.version;
 		job_advance(change->staging.job, 1, content.version.size, 0);
 		return;
 	}

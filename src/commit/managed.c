@@ -159,7 +159,7 @@ find_former_directory(Oid table, Managed *managed)
 	{
 		const Pin *pin = lfirst(cell);
 
-		if (!is_last(pin) || strcmp(pin->managed->id, managed->id) != 0)
+		if (strcmp(pin->managed->id, managed->id) != 0 || !is_last(pin))
 			continue;
 		if (pin->managed->dropped == NULL)
 			return NULL;

@@ -4,7 +4,7 @@
  */
 #include "commit/plan_state.h"
 
-#include "commit/change_state.h"
+#include "commit/change.h"
 #include "commit/safety.h"
 
 /* The names with _copy_N that are tried one by one. */

@@ -54,7 +54,8 @@ take_index(Change *change, const TrashEntry *entry)
 			safety_check_name(record->fields[3]);
 			if (change_inspect(change, source).kind == STORAGE_MISSING)
 				continue;
-			change_add_file(change, record->fields[1], record->fields[2], source);
+			change_add_file(change, record->fields[1], record->fields[2], source)->is_restored =
+				true;
 			paths = lappend(paths, path_join(record->fields[1], record->fields[2]));
 			files += change->kind == CHANGE_FILES || !listing_is_hidden(record->fields[2]);
 		}
@@ -88,7 +89,7 @@ take_directory(Change *change, Atlas *atlas, const char *root, const char *direc
 		else
 		{
 			if (change != NULL)
-				change_add_file(change, directory, name, path_join(path, name));
+				change_add_file(change, directory, name, path_join(path, name))->is_restored = true;
 			files += !listing_is_hidden(name);
 		}
 	}

@@ -19,6 +19,9 @@
 #define MAX_KEY 1024
 #define MAX_HDFS_PATH 8000
 
+/* A file whose name is taken after the commit needs room for "_copy_N". */
+#define MAX_LOCAL_PATH (PATH_MAX - 96)
+
 void
 safety_require_write_role(const char *action)
 {
@@ -162,6 +165,11 @@ safety_require_directory(Storage *storage, const char *path, StorageKind kind)
 void
 safety_check_target(Storage *storage, const char *path)
 {
+	if (path_is_local(path) && strlen(path) > MAX_LOCAL_PATH)
+		ereport(ERROR, errcode(ERRCODE_NAME_TOO_LONG),
+				errmsg("a local path to write to may have at most %d bytes", MAX_LOCAL_PATH),
+				errdetail("There are more in %s.", storage_name(storage, "path", path)),
+				errhint("Use shorter names or partition values."));
 	if (path_is_local(path))
 		return;
 

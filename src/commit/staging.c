@@ -25,6 +25,16 @@ remove_index(void *path)
 	unlink(path);
 }
 
+/* As an append, which doesn't set the disk to work on a file that will be gone in a moment. */
+static void
+add_to_index(const Staging *staging, const StringInfoData *text)
+{
+	StorageOutput *index = storage_extend(storage_for_table(InvalidOid), staging->index);
+
+	storage_write(index, text->data, text->len);
+	storage_finish(index);
+}
+
 void
 staging_begin(Change *change)
 {
@@ -44,7 +54,7 @@ staging_begin(Change *change)
 
 	*cleanup = (MemoryContextCallback){.func = remove_index, .arg = pstrdup(staging->index)};
 	MemoryContextRegisterResetCallback(CurrentMemoryContext, cleanup);
-	storage_put(storage_for_table(InvalidOid), staging->index, record_start("index")->data);
+	add_to_index(staging, record_start("index"));
 }
 
 const Staging *
@@ -80,12 +90,10 @@ staging_create(const Staging *staging, const char *directory, int number, const 
 	Storage storage = staging->storage;
 	char *name = psprintf("%06d_0%s", number, suffix ? suffix : "");
 	char *path = staging_new_path(staging, name);
-	StorageOutput *index = storage_extend(storage_for_table(InvalidOid), staging->index);
 	StringInfo line = makeStringInfo();
 
 	record_add(line, directory, name, record_number(number), path_name(path));
-	storage_write(index, line->data, line->len);
-	storage_finish(index);
+	add_to_index(staging, line);
 	MemoryContextSwitchTo(caller);
 
 	StorageOutput *output = storage_create(&storage, path);

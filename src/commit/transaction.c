@@ -31,6 +31,7 @@ static JobId job;
 /* A FATAL error, such as for a lost client, leads to the abort callback even after that. */
 static bool has_committed;
 
+/* What is restored may be a link that leads nowhere from the trash, or a file that we may not open. */
 static void
 sync_new_files(Overlay *overlay)
 {
@@ -41,7 +42,7 @@ sync_new_files(Overlay *overlay)
 	{
 		const Edit *edit = lfirst(cell);
 
-		if (edit->kind == EDIT_ADD && path_is_local(edit->source) &&
+		if (edit->kind == EDIT_ADD && !edit->is_restored && path_is_local(edit->source) &&
 			*overlay_fate(overlay, edit->source)->path != '\0')
 			paths = lappend(paths, (void *) edit->source);
 	}

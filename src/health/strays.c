@@ -9,7 +9,7 @@
 #include "common/string.h"
 
 #include "codec/registry.h"
-#include "commit/change_state.h"
+#include "commit/change.h"
 #include "table/placement.h"
 
 #define SET_ASIDE "_set_aside"
@@ -82,6 +82,17 @@ report_hidden(const Checkup *checkup, const char *path, StorageEntry entry)
 void
 checkup_stray(Checkup *checkup, StrayKind kind, const char *path, const StorageEntry *entry)
 {
+	static const char *const details[] = {
+		[STRAY_NO_LOCATION] = "Scans fail, since nothing is there. If the path is right, the "
+							  "command makes it an empty directory.",
+		[STRAY_NO_FILE] = "Scans fail, since it is a broken link or no regular file.",
+		[STRAY_NO_PARTITION] = "Scans fail, since it lies in no partition. Once it is set aside, "
+							   "hive.load can add it to one.",
+		[STRAY_BAD_KEY] = "Scans that use its key fail, since the value is not of the key's type.",
+		[STRAY_ACID] = "Scans fail, since it is named as a part of a Hive ACID table. If the table "
+					   "is one, leave it, and in Hive copy the table to one that is not "
+					   "transactional."};
+
 	switch (kind)
 	{
 		case STRAY_HIDDEN:
@@ -89,32 +100,17 @@ checkup_stray(Checkup *checkup, StrayKind kind, const char *path, const StorageE
 			break;
 		case STRAY_NO_LOCATION:
 			checkup_report(
-				checkup, (Finding){"missing location", path, -1, -1,
-								   "Scans fail, since nothing is there. If the path is right, "
-								   "the command makes it an empty directory.",
+				checkup, (Finding){"missing location", path, -1, -1, details[kind],
 								   checkup_file_command(checkup, "mkdir", path, NULL, "parents")});
 			break;
 		case STRAY_NO_FILE:
-			report(checkup, path, entry,
-				   "Scans fail, since it is a broken link or no regular file.",
+			report(checkup, path, entry, details[kind],
 				   checkup_file_command(checkup, "rm", path, NULL, NULL));
 			break;
 		case STRAY_NO_PARTITION:
-			report(checkup, path, entry,
-				   "Scans fail, since it lies in no partition. Once it is set aside, hive.load can "
-				   "add it to one.",
-				   command_to_set_aside(checkup, path));
-			break;
 		case STRAY_BAD_KEY:
-			report(checkup, path, entry,
-				   "Scans that use its key fail, since the value is not of the key's type.",
-				   command_to_set_aside(checkup, path));
-			break;
 		case STRAY_ACID:
-			report(checkup, path, entry,
-				   "Scans fail, since it is named as a part of a Hive ACID table. If the table is "
-				   "one, leave it, and in Hive copy the table to one that is not transactional.",
-				   command_to_set_aside(checkup, path));
+			report(checkup, path, entry, details[kind], command_to_set_aside(checkup, path));
 			break;
 	}
 }

@@ -30,6 +30,7 @@ typedef struct Edit
 	const char *staging;	/* of the change that made it */
 	StorageVersion version; /* if the size is not 0, the source must still be this at the commit */
 	bool is_exact;			/* a file that is added may take no other name */
+	bool is_restored;		/* it comes from the trash, and needs no sync */
 	SubTransactionId made_in;
 } Edit;
 
