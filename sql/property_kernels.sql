@@ -75,6 +75,11 @@ CALL make('runs', 'k int, t text', $$SELECT nullif(i / 3 % 9000, 8000), overlay(
     FROM generate_series(1, 40000) i$$);
 SELECT twins.check('SELECT k, count(*) FROM runs GROUP BY 1; SELECT t, count(*) FROM runs GROUP BY 1; SELECT k, t, count(*) FROM runs WHERE k % 7 > 0 GROUP BY 1, 2');
 
+-- jsonb.
+CALL make('documents', 'id int, j jsonb', $$SELECT id, CASE WHEN id % 20 = 0 THEN pick(ARRAY['["a"]', '"a"', '1', NULL]::jsonb[]) ELSE
+    jsonb_build_object(pick('{a,a,b}'::text[]), pick(ARRAY[to_jsonb(n), to_jsonb(id), to_jsonb(t), 'null', 'true', '[1]', '{}'])) END FROM heap.v$$);
+SELECT twins.check($$SELECT id, j ->> 'a', j ? 'a' FROM documents GROUP BY 1, 2, 3$$);
+
 -- Numbers.
 SELECT keyed('(%s)::text', $$n / n2; n / 3; id / n; (id - id) * n / n2; id / (id % 9 + 1.0); n / 7 / n2; n % n2; round(n / n2, 2); floor(n / 7); ceil(n / 7); n / 7 + n2; n / 7 * id; (n / 7)::numeric(40, 4);
     (n % 1000 / 7)::int; (n / 7)::float8; (n * n2)::float8; (n % 1e18)::numeric(38, 18); n::numeric(24, 18); (n * n2)::text::numeric; f::numeric; (f / 7)::numeric; ln(abs(f)); log(abs(f)); exp(f / 1e30); cbrt(f); sin(f); cos(f); power(f, 3); id & 5 | 64 # id$$);

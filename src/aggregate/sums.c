@@ -261,7 +261,6 @@ add_squares(State *state, char *const *groups, const Column *const *columns, Sel
 static void
 export_exact_sums(State *state, char *const *groups, Selection rows, Column **parts, Arena *arena)
 {
-	static const ValueType numeric_type = {NUMERICOID, -1, VALUE_DECIMAL, -1, false};
 	Column *part = parts[0];
 
 	foreach_row(row, rows)
@@ -278,7 +277,7 @@ export_exact_sums(State *state, char *const *groups, Selection rows, Column **pa
 			MemoryContext caller = MemoryContextSwitchTo(state->scratch);
 
 			column_store(
-				&numeric_type, part, (int) row,
+				&decimal_type, part, (int) row,
 				DirectFunctionCall2(numeric_add, NumericGetDatum(sum->rest),
 									NumericGetDatum(decimal_make_numeric(sum->digits, scale))),
 				false, arena);

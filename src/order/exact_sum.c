@@ -4,7 +4,6 @@
  */
 #include "order/exact_sum.h"
 
-#include "catalog/pg_type.h"
 #include "utils/float.h"
 #include "utils/fmgrprotos.h"
 
@@ -96,7 +95,6 @@ whole_sum(const ExactSum *sum)
 void
 exact_sum_store(const ExactSum *sum, int64 divisor, Column *column, int row, Arena *arena)
 {
-	static const ValueType type = {NUMERICOID, -1, VALUE_DECIMAL, -1, false};
 	bool is_plain = sum->rest == NULL && !sum->specials[SPECIAL_NAN] &&
 					!sum->specials[SPECIAL_INFINITY] && !sum->specials[SPECIAL_MINUS_INFINITY];
 	Scaled plain = {sum->digits, sum->scale};
@@ -110,6 +108,6 @@ exact_sum_store(const ExactSum *sum, int64 divisor, Column *column, int row, Are
 		if (divisor != 0)
 			result = DirectFunctionCall2(numeric_div, result,
 										 NumericGetDatum(decimal_make_numeric(divisor, 0)));
-		column_store(&type, column, row, result, false, arena);
+		column_store(&decimal_type, column, row, result, false, arena);
 	}
 }

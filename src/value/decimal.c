@@ -8,6 +8,7 @@
  */
 #include "value/decimal.h"
 
+#include "catalog/pg_type.h"
 #include "utils/fmgrprotos.h"
 
 #define HEADER_FORM 0xC000
@@ -20,6 +21,8 @@
 #define GROUP 10000
 #define FOUR_GROUPS UINT64CONST(10000000000000000)
 #define MAX_GROUPS 11
+
+const ValueType decimal_type = {NUMERICOID, -1, VALUE_DECIMAL, -1, false};
 
 static ALWAYS_INLINE int
 put_numeric(Wide digits, int scale, char *numeric)

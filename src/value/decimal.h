@@ -17,6 +17,9 @@
 #define DECIMAL_WIDE (-1)
 #define DECIMAL_WIDE_DIGITS 36
 
+/* numeric with no precision. */
+extern const ValueType decimal_type;
+
 /* digits / 10^scale, for a scale of up to 36. */
 extern Numeric decimal_make_numeric(Wide digits, int scale);
 

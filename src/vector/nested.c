@@ -2,8 +2,9 @@
  * nested.c
  *		Kernels that look into arrays, rows and jsonb.  A column holds those flat and untoasted.
  */
-#include "vector/kernel.h"
+#include "value/decimal.h"
 #include "vector/nodes.h"
+#include "vector/text.h"
 
 #include "access/htup_details.h"
 #include "nodes/nodeFuncs.h"
@@ -36,23 +37,51 @@ DEFINE_KERNEL(count_elements)
 	return true;
 }
 
-/* Only for a key that holds a string. */
-DEFINE_KERNEL(text_of_key)
+/* False for anything but an object.  *found is NULL if it lacks the key. */
+static ALWAYS_INLINE bool
+look_up(const KernelCall *call, size_t row, JsonbValue **found)
 {
 	Jsonb *object = (Jsonb *) DatumGetPointer(ARG(0).datum);
-	JsonbValue found;
 
-	if (!JB_ROOT_IS_OBJECT(object) ||
-		getKeyJsonValueFromContainer(&object->root, ARG(1).text, ARG_SIZE(1), &found) == NULL ||
-		found.type != jbvString)
+	if (!JB_ROOT_IS_OBJECT(object))
 		return false;
-	*size = found.val.string.len;
-	result->text = memcpy(arena_allocate(call->arena, *size), found.val.string.val, *size);
+	*found = getKeyJsonValueFromContainer(&object->root, ARG(1).text, ARG_SIZE(1), *found);
+	return true;
+}
+
+DEFINE_KERNEL(has_key)
+{
+	JsonbValue *found = &(JsonbValue){0};
+	bool is_object = look_up(call, row, &found);
+
+	result->integer = found != NULL;
+	return is_object;
+}
+
+DEFINE_KERNEL(text_of_key)
+{
+	JsonbValue *found = &(JsonbValue){0};
+
+	if (!look_up(call, row, &found))
+		return false;
+	if (found == NULL || found->type == jbvNull)
+		kernel_set_null(call, row);
+	else if (found->type == jbvString)
+	{
+		*size = found->val.string.len;
+		result->text = memcpy(arena_allocate(call->arena, *size), found->val.string.val, *size);
+	}
+	else if (found->type == jbvNumeric && !VARATT_IS_EXTENDED(found->val.numeric) &&
+			 decimal_from_numeric(found->val.numeric, &result->integer, size))
+		result->text = text_of_value(&decimal_type, *result, size, call->arena);
+	else
+		return false;
 	return true;
 }
 
 const Kernel nested_kernels[] = {
 	KERNEL(F_CARDINALITY, count_elements, 0),
+	KERNEL(F_JSONB_EXISTS, has_key, 0),
 	KERNEL(F_JSONB_OBJECT_FIELD_TEXT, text_of_key, 0),
 	{0},
 };
