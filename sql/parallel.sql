@@ -79,4 +79,13 @@ SELECT t.error('CREATE TABLE failed AS SELECT sum(id) FROM quoted_gz');
 CALL t.run('truncate -s -1000 parallel/plain.gz');
 SELECT t.error('CREATE TABLE failed AS SELECT sum(id) FROM plain_gz') LIMIT 1;
 
+-- Rows of up to several splits, with a doubled quote far from both ends of some fields.
+CREATE TABLE wide AS
+    SELECT i AS id, repeat('a', i * i * 7919 % 300000) || repeat(E'"\n', i % 3) || repeat('b', i * 104729 % 200000) AS v
+    FROM generate_series(1, 60) i;
+CALL t.dump('parallel/wide', 'TABLE wide');
+CALL t.define('wide_rows', 'id int, v text', 'parallel/wide', $$format 'csv'$$);
+RESET hive_fdw.split_size;
+SELECT count(*), sum(hashtext(id || v)) = (SELECT sum(hashtext(id || v)) FROM wide) AS same FROM wide_rows;
+
 DROP SCHEMA scratch CASCADE;

@@ -79,7 +79,8 @@ init_json_field(Writer *writer, Field *field, Arena *lasting)
 
 	if (type->kind == VALUE_DATUM || (is_number && column->spelling.decimal_comma))
 		field->json = writer_json_printer(column->type, column->typmod, &column->spelling);
-	field->is_harmless = field->json == NULL && value_prints_plainly(&field->printer);
+	field->is_harmless =
+		field->json != NULL ? !writer->recodes : value_prints_plainly(&field->printer);
 	field->is_enclosed = type->kind == VALUE_TEXT || type->oid == DATEOID ||
 						 type->oid == TIMESTAMPOID || type->oid == TIMESTAMPTZOID;
 }

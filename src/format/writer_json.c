@@ -56,6 +56,14 @@ writer_json_printer(Oid type, int32 typmod, const Spelling *spelling)
 	return json;
 }
 
+/* Spares the call where there is room. */
+static ALWAYS_INLINE void
+make_room(StringInfo out, int size)
+{
+	if (UNLIKELY(out->maxlen - out->len <= size))
+		enlargeStringInfo(out, size);
+}
+
 void
 writer_json_string(Bytes text, StringInfo out)
 {
@@ -66,8 +74,7 @@ writer_json_string(Bytes text, StringInfo out)
 	appendStringInfoCharMacro(out, '"');
 	for (int at = 0;; at++)
 	{
-		if (out->maxlen - out->len <= text.length - at + TEXT_PADDING)
-			enlargeStringInfo(out, text.length - at + TEXT_PADDING);
+		make_room(out, text.length - at + TEXT_PADDING);
 
 		int run = (int) lanes_copy(stops, text.data + at, text.length - at, out->data + out->len);
 
@@ -214,15 +221,23 @@ print_scalar(JsonPrinter *json, const Field *field, Datum value, StringInfo out)
 	const ValueType *type = &json->printer.type;
 	StringInfo text = &json->scalar;
 
-	if (type->oid == INT2OID || type->oid == INT4OID || type->oid == INT8OID ||
-		type->oid == BOOLOID)
+	if (type->oid == INT4OID || type->oid == INT8OID)
+	{
+		make_room(out, VALUE_PRINT_ROOM);
+		out->len = (int) (value_print_integer(out->data + out->len, type->oid == INT4OID
+																		? DatumGetInt32(value)
+																		: DatumGetInt64(value)) -
+						  out->data);
+		return;
+	}
+	if (type->oid == INT2OID || type->oid == BOOLOID)
 	{
 		value_print_one(&json->printer, value, out);
 		return;
 	}
 	resetStringInfo(text);
 	value_print_one(&json->printer, value, text);
-	enlargeStringInfo(text, TEXT_PADDING);
+	make_room(text, TEXT_PADDING);
 	if (type->oid == JSONOID || type->oid == JSONBOID)
 		print_document(field, text->data, out);
 	else if ((type->kind == VALUE_FLOAT || type->kind == VALUE_DECIMAL) &&

@@ -292,10 +292,9 @@ print_fast(Oid type, const ValuePrinter *printer, char *out, Value value, int32 
 static void
 use_decimal_comma(const ValuePrinter *printer, char *text, size_t length)
 {
-	char *point = memchr(text, '.', length);
+	char *point = printer->spelling->decimal_comma ? memchr(text, '.', length) : NULL;
 
-	if (point != NULL && printer->spelling->decimal_comma &&
-		(printer->type.kind == VALUE_FLOAT || printer->type.kind == VALUE_DECIMAL))
+	if (point != NULL && (printer->type.kind == VALUE_FLOAT || printer->type.kind == VALUE_DECIMAL))
 		*point = ',';
 }
 
