@@ -96,8 +96,8 @@ INSERT INTO days VALUES (1), (4), (4);
 CREATE FUNCTION commonest_day() RETURNS int LANGUAGE sql STABLE
     AS 'SELECT day FROM days GROUP BY day ORDER BY count(*) DESC LIMIT 1';
 CREATE FUNCTION last_day() RETURNS int LANGUAGE sql STABLE AS 'SELECT max(day) FROM spread';
-SELECT count(*), min(day) FROM spread WHERE day = commonest_day();
-SELECT count(*), min(day) FROM spread WHERE day = last_day();
+SELECT count(*), min(day) FROM spread WHERE id <= 12 AND day = commonest_day();
+SELECT count(*), min(day) FROM spread WHERE id <= 12 AND day = last_day();
 DROP FUNCTION commonest_day, last_day;
 DROP TABLE days;
 
