@@ -51,7 +51,7 @@ typedef struct Key
 	Column *canonical;
 	struct interned_hash *interned;
 	uint32 interned_count; /* it outlasts a reset, since the next filling is likely to be alike */
-	Arena copies; /* of what is interned */
+	Arena copies;		   /* of what is interned */
 	MemoryContext scratch;
 } Key;
 
