@@ -25,6 +25,9 @@
 /* A search counts its steps afresh at each place where it tries. */
 #define FIRST_SEARCH_BYTES (UINT32_C(1) << 31)
 
+/* Texts whose lengths differ only in these bits share the limit of the longest. */
+#define ALIKE_LENGTHS 255
+
 /* Memory for the places that a match may go back to. */
 #define BACKTRACK_BYTES (64 * 1024 * 1024)
 
@@ -45,6 +48,8 @@ typedef struct Engine
 	pcre2_code *programs[4];
 	int8 is_jitted[4]; /* -1 if the system allows no machine code */
 	pcre2_match_context *context;
+	uint32 limited_length; /* whose first try the context's limit is for; 0 for none */
+	uint32 first_limit;
 	pcre2_match_data *match;
 	pcre2_jit_stack *stack;
 } Engine;
@@ -151,8 +156,8 @@ regex_engine_create(const char *written, RegexUse use, bool is_utf8)
 	return &engine->outer;
 }
 
-static int
-run(Engine *engine, int variant, const char *text, uint32 length, uint32 start, uint64 limit)
+static ALWAYS_INLINE int
+run(Engine *engine, int variant, const char *text, uint32 length, uint32 start)
 {
 	pcre2_code *program = engine->programs[variant];
 
@@ -165,10 +170,34 @@ run(Engine *engine, int variant, const char *text, uint32 length, uint32 start, 
 		pcre2_pattern_info(program, PCRE2_INFO_JITSIZE, &size);
 		engine->is_jitted[variant] = size > 0 ? 1 : -1;
 	}
-	pcre2_set_match_limit(engine->context, (uint32) Min(limit, PG_UINT32_MAX));
 	return (engine->is_jitted[variant] > 0 ? pcre2_jit_match : pcre2_match)(
 		program, (PCRE2_SPTR) text, length, start, PCRE2_NO_UTF_CHECK, engine->match,
 		engine->context);
+}
+
+static void
+limit_first_try(Engine *engine, uint32 length)
+{
+	engine->limited_length = length;
+	engine->first_limit = engine->use == REGEX_SEARCH
+							  ? FIRST_SEARCH_BYTES / (length + 128) / (length + 1)
+							  : FIRST_TRY_BYTES / (length + 128);
+	pcre2_set_match_limit(engine->context, engine->first_limit);
+}
+
+static pg_noinline int
+run_watched(Engine *engine, int variant, const char *text, uint32 length, uint32 start)
+{
+	uint64 limit = MATCH_LIMIT + (uint64) MATCH_LIMIT_PER_BYTE * length;
+
+	if (engine->stack == NULL)
+	{
+		engine->stack = pcre2_jit_stack_create(64 * 1024, BACKTRACK_BYTES, engine->allocator);
+		pcre2_jit_stack_assign(engine->context, NULL, engine->stack);
+	}
+	engine->limited_length = 0;
+	pcre2_set_match_limit(engine->context, (uint32) Min(limit, PG_UINT32_MAX));
+	return run(engine, variant | VARIANT_WATCHED, text, length, start);
 }
 
 int
@@ -176,23 +205,17 @@ regex_engine_match(RegexEngine *outer, const char *text, uint32 length, uint32 s
 {
 	Engine *engine = (Engine *) outer;
 	int variant = as_bytes ? VARIANT_BYTES : 0;
-	uint32 limit = engine->use == REGEX_SEARCH ? FIRST_SEARCH_BYTES / (length + 128) / (length + 1)
-											   : FIRST_TRY_BYTES / (length + 128);
 
-	if (LIKELY(limit > 0))
+	if (UNLIKELY(engine->limited_length != (length | ALIKE_LENGTHS)))
+		limit_first_try(engine, length | ALIKE_LENGTHS);
+	if (LIKELY(engine->first_limit > 0))
 	{
-		int result = run(engine, variant, text, length, start, limit);
+		int result = run(engine, variant, text, length, start);
 
 		if (LIKELY(result >= PCRE2_ERROR_NOMATCH))
 			return result;
 	}
-	if (engine->stack == NULL)
-	{
-		engine->stack = pcre2_jit_stack_create(64 * 1024, BACKTRACK_BYTES, engine->allocator);
-		pcre2_jit_stack_assign(engine->context, NULL, engine->stack);
-	}
-	return run(engine, variant | VARIANT_WATCHED, text, length, start,
-			   MATCH_LIMIT + (uint64) MATCH_LIMIT_PER_BYTE * length);
+	return run_watched(engine, variant, text, length, start);
 }
 
 /* An entry of PCRE2's table is a group's number in two bytes, and then its name. */
