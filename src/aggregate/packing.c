@@ -159,40 +159,61 @@ packing_measure(Packer *packer, int layout, const Column *const *columns, Select
 				errmsg("a row of more than 1 GB cannot be grouped, joined or sorted"));
 }
 
-/* A row at a time, since each copy may run over into the next record. */
-static void
-pack_bytes(const Layout *layout, const Column *const *columns, Selection rows, char *const *places,
-		   size_t offset, bool is_scattered)
+/* A column that points to bytes. */
+typedef struct Pointing
 {
-	int last = layout->count;
+	ValueType type;
+	const Column *column;
+} Pointing;
 
-	while (last > 0 && layout->types[last - 1].by_value)
-		last--;
-	for (int at = 0; at < rows.count && last > 0; at++)
+/* A row at a time, since each copy may run over into the next record. */
+static ALWAYS_INLINE void
+copy_bytes(const Pointing *sources, int count, Selection rows, char *const *places, size_t offset,
+		   bool is_scattered)
+{
+	for (int at = 0; at < rows.count; at++)
 	{
 		size_t row = rows.rows[at];
 		size_t later = rows.rows[Min(at + LOOKAHEAD, rows.count - 1)];
 		char *out = places[at] + offset;
 
-		for (int i = 0; i < last; i++)
+		for (int i = 0; i < count; i++)
 		{
-			const ValueType *type = &layout->types[i];
-			size_t size = type->by_value ? 0 : pointed_size(type, columns[i], row);
+			const Column *column = sources[i].column;
+			size_t size = pointed_size(&sources[i].type, column, row);
 
 			if (size == 0)
 				continue;
 			if (is_scattered)
 			{
-				__builtin_prefetch(columns[i]->values[later].text);
-				__builtin_prefetch(DatumGetPointer(columns[i]->values[later].datum + 64));
+				__builtin_prefetch(column->values[later].text);
+				__builtin_prefetch(DatumGetPointer(column->values[later].datum + 64));
 			}
-			if (type->kind == VALUE_TEXT)
-				copy_padded(out, columns[i]->values[row].text, size);
+			if (sources[i].type.kind == VALUE_TEXT)
+				copy_padded(out, column->values[row].text, size);
 			else
-				memcpy(out, columns[i]->values[row].text, size);
+				memcpy(out, column->values[row].text, size);
 			out += size;
 		}
 	}
+}
+
+static void
+pack_bytes(const Layout *layout, const Column *const *columns, Selection rows, char *const *places,
+		   size_t offset, bool is_scattered)
+{
+	Pointing *sources = palloc(layout->count * sizeof(Pointing));
+	int count = 0;
+
+	for (int i = 0; i < layout->count; i++)
+		if (!layout->types[i].by_value)
+			sources[count++] = (Pointing){layout->types[i], columns[i]};
+	if (count == 1 && sources[0].type.kind == VALUE_TEXT && !is_scattered)
+		copy_bytes(&(Pointing){{.kind = VALUE_TEXT}, sources[0].column}, 1, rows, places, offset,
+				   false);
+	else if (count > 0)
+		copy_bytes(sources, count, rows, places, offset, is_scattered);
+	pfree(sources);
 }
 
 static ALWAYS_INLINE void
